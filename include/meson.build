@@ -1,0 +1,1 @@
+install_subdir('swathe', install_dir: get_option('includedir'))

@@ -1,0 +1,18 @@
+project('swathe', 'c', version: '0.1.0', license: 'MIT', meson_version: '>=0.61',
+  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2', 'b_ndebug=if-release'])
+
+cc = meson.get_compiler('c')
+# Fused multiply-adds would let results differ between CPUs.
+add_project_arguments('-D_GNU_SOURCE', '-ffp-contract=off', '-Wshadow', '-Wstrict-prototypes', '-Wvla',
+  '-DSWATHE_BUILD_VERSION="@0@"'.format(meson.project_version()), language: 'c')
+
+public_includes = include_directories('include')
+# src/ is included as "base/error.h" and so on, simd/ as "simd/band.h".
+includes = [public_includes, include_directories('src', '.')]
+
+subdir('simd')
+if not get_option('kernels_only')
+  subdir('include')
+  subdir('src')
+endif
+subdir('tests')

@@ -1,0 +1,160 @@
+#include "simd/fm.h"
+
+enum { IN_FLIGHT = 256, LOOK_AHEAD = 32 };
+
+/* For each offset in a line, the bits of its three words that lie before it. */
+#define BITS_BELOW(n) ((n) <= 0 ? 0 : (n) >= 64 ? UINT64_MAX : (UINT64_C(1) << ((n)&63)) - 1)
+#define BEFORE_1(i)                                                                                                    \
+    { BITS_BELOW(i), BITS_BELOW((i)-64), BITS_BELOW((i)-128) }
+#define BEFORE_4(i) BEFORE_1(i), BEFORE_1((i) + 1), BEFORE_1((i) + 2), BEFORE_1((i) + 3)
+#define BEFORE_16(i) BEFORE_4(i), BEFORE_4((i) + 4), BEFORE_4((i) + 8), BEFORE_4((i) + 12)
+#define BEFORE_64(i) BEFORE_16(i), BEFORE_16((i) + 16), BEFORE_16((i) + 32), BEFORE_16((i) + 48)
+static const uint64_t BEFORE[SW_FM_LINE_ROWS + 1][3] = {BEFORE_64(0), BEFORE_64(64), BEFORE_64(128), BEFORE_1(192)};
+
+static inline uint64_t count_in_line(const sw_fm_line *line, unsigned base, uint64_t offset) {
+    uint64_t flip_low = (uint64_t)(base & 1) - 1, flip_high = (uint64_t)(base >> 1) - 1, count = 0;
+    for (int word = 0; word < 3; word++)
+        count += (uint64_t)__builtin_popcountll((line->low[word] ^ flip_low) & (line->high[word] ^ flip_high) &
+                                                BEFORE[offset][word]);
+    return count;
+}
+
+/* The first row whose suffix is `base` followed by the suffix of `row` or a later one. */
+static inline uint64_t step_back(const sw_fm *fm, uint64_t row, unsigned base) {
+    uint64_t number = row / SW_FM_LINE_ROWS;
+    const sw_fm_line *line = fm->lines + number;
+    return fm->superblocks[number >> SW_FM_SUPERBLOCK_SHIFT][base] + line->before[base] +
+           count_in_line(line, base, row - number * SW_FM_LINE_ROWS) - ((base == 0) & (row > fm->sentinel_row));
+}
+
+static inline unsigned base_before(const sw_fm *fm, uint64_t row) {
+    const sw_fm_line *line = fm->lines + row / SW_FM_LINE_ROWS;
+    uint64_t word = row % SW_FM_LINE_ROWS / 64;
+    return (unsigned)(line->low[word] >> row % 64 & 1) | (unsigned)(line->high[word] >> row % 64 & 1) << 1;
+}
+
+static inline const sw_fm_line *line_of(const sw_fm *fm, uint64_t row) { return fm->lines + row / SW_FM_LINE_ROWS; }
+
+/* Complementing a packed k-mer gives the rank of its reverse complement. */
+static inline uint64_t first_kmer(const sw_fm *fm, const sw_fm_search *search) {
+    return ~sw_bases_at(search->bases, search->end) & sw_low_bits(2 * fm->k);
+}
+
+static uint64_t start(const sw_fm *shared, sw_fm_search *searches, size_t count) {
+    const sw_fm local = *shared, *fm = &local; /* a copy cannot alias the searches, so it stays in registers */
+    for (size_t i = 0; i < count + LOOK_AHEAD; i++) {
+        if (i < count) {
+            searches[i].low = first_kmer(fm, &searches[i]);
+            const char *entry = sw_packed_address(fm->first_rows, searches[i].low);
+            __builtin_prefetch(entry);
+            __builtin_prefetch(entry + 12); /* the next entry may be in the next line */
+        }
+        if (i < LOOK_AHEAD) continue;
+        sw_fm_search *search = &searches[i - LOOK_AHEAD];
+        search->high = sw_packed_get(fm->first_rows, search->low + 1);
+        search->low = sw_packed_get(fm->first_rows, search->low);
+        search->absent = search->low == search->high;
+        search->end += fm->k - search->absent;
+    }
+    return count;
+}
+
+static inline bool goes_on(const sw_fm_search *search) {
+    return !search->absent & (search->end < search->limit) &
+           ((search->end < search->enough) | (search->high - search->low > search->rare));
+}
+
+/* Adds the search to `going` if it needs another step. Without branches: when searches end cannot be predicted. */
+static inline size_t keep_going(const sw_fm *fm, sw_fm_search *search, sw_fm_search **going, size_t count) {
+    uint64_t more = goes_on(search);
+    __builtin_prefetch(line_of(fm, search->low & -more));
+    __builtin_prefetch(line_of(fm, search->high & -more));
+    going[count] = search;
+    return count + more;
+}
+
+static uint64_t extend(const sw_fm *shared, sw_fm_search *searches, size_t count) {
+    const sw_fm local = *shared, *fm = &local;
+    sw_fm_search *going[IN_FLIGHT + 1];
+    uint64_t steps = 0;
+    for (size_t next = 0, active = 0; next < count || active;) {
+        size_t kept = 0;
+        for (size_t i = 0; i < active; i++) {
+            sw_fm_search *search = going[i];
+            unsigned base = 3 - sw_base_at(search->bases, search->end);
+            uint64_t low = step_back(fm, search->low, base), high = step_back(fm, search->high, base);
+            uint64_t present = -(uint64_t)(low != high);
+            search->low ^= (search->low ^ low) & present;
+            search->high ^= (search->high ^ high) & present;
+            search->end -= (uint32_t)present;
+            search->absent = !present;
+            kept = keep_going(fm, search, going, kept);
+        }
+        steps += active;
+        for (active = kept; active < IN_FLIGHT && next < count; next++)
+            active = keep_going(fm, &searches[next], going, active);
+    }
+    return steps;
+}
+
+static inline bool is_sampled(const sw_fm *fm, uint64_t row) {
+    return row == sw_fm_sampled_row(row >> fm->sample_shift, fm->sample_shift);
+}
+
+/* While a row walks back to a sampled one, the steps that it has taken ride in its upper bits. */
+enum { STEPS_SHIFT = 44 };
+
+static uint64_t walk_to_samples(const sw_fm *fm, uint64_t *rows, size_t count) {
+    uint64_t *going[IN_FLIGHT + 1], steps = 0;
+    for (size_t next = 0, active = 0; next < count || active;) {
+        size_t kept = 0;
+        for (size_t i = 0; i < active; i++) {
+            uint64_t *walker = going[i], row = *walker & sw_low_bits(STEPS_SHIFT);
+            uint64_t earlier = row == fm->sentinel_row ? 0 : step_back(fm, row, base_before(fm, row));
+            uint64_t more = !is_sampled(fm, earlier);
+            *walker += earlier - row + ((uint64_t)1 << STEPS_SHIFT);
+            __builtin_prefetch(line_of(fm, earlier & -more));
+            going[kept] = walker;
+            kept += more;
+        }
+        steps += active;
+        for (active = kept; active < IN_FLIGHT && next < count; next++) {
+            __builtin_prefetch(line_of(fm, rows[next]));
+            going[active] = &rows[next];
+            active += !is_sampled(fm, rows[next]);
+        }
+    }
+    return steps;
+}
+
+static uint64_t locate(const sw_fm *shared, uint64_t *rows, size_t count) {
+    const sw_fm local = *shared, *fm = &local;
+    uint64_t steps = fm->sample_shift ? walk_to_samples(fm, rows, count) : 0, mask = sw_low_bits(STEPS_SHIFT);
+    for (size_t i = 0; i < count + LOOK_AHEAD; i++) {
+        if (i < count) __builtin_prefetch(sw_packed_address(fm->samples, (rows[i] & mask) >> fm->sample_shift));
+        if (i < LOOK_AHEAD) continue;
+        uint64_t *row = &rows[i - LOOK_AHEAD];
+        uint64_t position = sw_packed_get(fm->samples, (*row & mask) >> fm->sample_shift) + (*row >> STEPS_SHIFT);
+        *row = position >= fm->rows ? position % fm->rows : position; /* it walked past the start of the text */
+    }
+    return steps + count;
+}
+
+static void count(sw_fm *fm) {
+    uint64_t totals[4] = {0}, last = fm->rows / SW_FM_LINE_ROWS;
+    for (uint64_t number = 0; number <= last; number++) {
+        uint64_t *superblock = fm->superblocks[number >> SW_FM_SUPERBLOCK_SHIFT];
+        if (!(number & sw_low_bits(SW_FM_SUPERBLOCK_SHIFT))) memcpy(superblock, totals, sizeof totals);
+        sw_fm_line *line = fm->lines + number;
+        for (unsigned base = 0; base < 4; base++) {
+            line->before[base] = (uint32_t)(totals[base] - superblock[base]);
+            totals[base] += count_in_line(line, base, number == last ? fm->rows % SW_FM_LINE_ROWS : SW_FM_LINE_ROWS);
+        }
+    }
+    /* The sentinel was counted as an A, which makes up for row 0. */
+    const uint64_t first_rows[4] = {1, totals[0], totals[0] + totals[1], totals[0] + totals[1] + totals[2]};
+    for (uint64_t i = 0; i <= last >> SW_FM_SUPERBLOCK_SHIFT; i++)
+        for (unsigned base = 0; base < 4; base++) fm->superblocks[i][base] += first_rows[base];
+}
+
+const sw_fm_kernels SW_TIER_TABLE(sw_fm) = {start, extend, locate, count};

@@ -1,0 +1,208 @@
+#include "align/read_fit.h"
+
+#include <swathe/cigar.h>
+
+#include <stdlib.h>
+
+static const size_t MOST_BATCH_BYTES = (size_t)64 << 20; /* a job whose batch would be larger runs on its own */
+
+/* One lane of a filled batch. */
+typedef struct {
+    const uint8_t *cells;
+    size_t cell_step, row_step, cell_bytes;
+    int64_t full;
+} lane;
+
+#define FOR_EACH_CELL_SIZE static inline __attribute__((always_inline))
+
+/* The loss up to an aligned pair; `full` if the cell is dead. */
+FOR_EACH_CELL_SIZE int64_t loss_at(lane cells, size_t row, size_t column) {
+    uint32_t credit = 0;
+    memcpy(&credit, cells.cells + row * cells.row_step + column * cells.cell_step, cells.cell_bytes);
+    return cells.full - credit;
+}
+
+FOR_EACH_CELL_SIZE size_t best_column(lane cells, size_t row, size_t width) {
+    size_t column = 0;
+    for (int64_t best = loss_at(cells, row, width); loss_at(cells, row, column) != best;) column++;
+    return column;
+}
+
+/* Sets the job's loss and query_end, and returns the last pair's column. */
+FOR_EACH_CELL_SIZE size_t find_end(lane cells, const sw_band_losses *losses, sw_fit *job) {
+    size_t best_row = job->length - 1;
+    int64_t best = loss_at(cells, best_row, job->width), clip = job->end_clip;
+    for (size_t row = best_row; row-- && (clip += losses->unaligned_base) <= best;) {
+        int64_t loss = loss_at(cells, row, job->width) + clip;
+        if (loss > best) continue;
+        if (loss == best && best_column(cells, row, job->width) == best_column(cells, best_row, job->width)) continue;
+        best = loss;
+        best_row = row;
+    }
+    job->found = best < cells.full;
+    job->loss = (uint32_t)best;
+    job->query_end = (uint32_t)best_row + 1;
+    return best_column(cells, best_row, job->width);
+}
+
+/* Finds the shortest gap that reaches the pair at (*row, *column) with the given loss, and moves to the pair before. */
+FOR_EACH_CELL_SIZE uint32_t cross_gap(lane cells, const sw_band_losses *losses, size_t width, int64_t loss, size_t *row,
+                                      size_t *column) {
+    int64_t deletion = losses->deletion_first, insertion = losses->insertion_first;
+    for (size_t gap = 1;; gap++, deletion += losses->deletion_next, insertion += losses->insertion_next) {
+        if (gap <= *column && loss_at(cells, *row - 1, *column - gap) + deletion == loss) {
+            *row -= 1;
+            *column -= gap;
+            return swathe_cigar_make(SWATHE_CIGAR_DELETION, (uint32_t)gap);
+        }
+        if (gap < *row && *column + gap < width && loss_at(cells, *row - 1 - gap, *column + gap) + insertion == loss) {
+            *row -= 1 + gap;
+            *column += gap;
+            return swathe_cigar_make(SWATHE_CIGAR_INSERTION, (uint32_t)gap);
+        }
+    }
+}
+
+/* Walking back, staying on the diagonal whenever that is optimal pushes each gap as far left as it can go. */
+FOR_EACH_CELL_SIZE void trace(lane cells, sw_fitter *fitter, sw_fit *job) {
+    const sw_band_losses *losses = &fitter->losses;
+    size_t column = find_end(cells, losses, job), row = job->query_end - 1, run_end = row + 1, count = 0;
+    if (!job->found) return;
+    uint32_t *cigar = fitter->cigars.at + fitter->cigars.count;
+    for (int64_t loss = loss_at(cells, row, column); row && loss;) {
+        loss -= sw_band_pair_loss(losses, (unsigned)job->query[row] + job->target[row + column], 0);
+        if (loss == loss_at(cells, row - 1, column)) {
+            row--;
+            continue;
+        }
+        if (loss == job->start_clip + (int64_t)row * losses->unaligned_base) break;
+        cigar[count++] = swathe_cigar_make(SWATHE_CIGAR_MATCH, (uint32_t)(run_end - row));
+        cigar[count++] = cross_gap(cells, losses, job->width, loss, &row, &column);
+        loss = loss_at(cells, row, column);
+        run_end = row + 1;
+    }
+    if (!loss_at(cells, row, column)) row = 0; /* nothing is lost up to here, so it all matches */
+    cigar[count++] = swathe_cigar_make(SWATHE_CIGAR_MATCH, (uint32_t)(run_end - row));
+    for (size_t i = 0, j = count - 1; i < j; i++, j--) {
+        uint32_t swapped = cigar[i];
+        cigar[i] = cigar[j];
+        cigar[j] = swapped;
+    }
+    job->query_begin = (uint32_t)row;
+    job->target_begin = (uint32_t)(row + column);
+    job->cigar = fitter->cigars.count;
+    job->cigar_length = count;
+    fitter->cigars.count += count;
+}
+
+static size_t cell_bytes_of(const sw_band_kernel *kernel, size_t rows, size_t width) {
+    size_t bytes = rows * (width + 1) * kernel->lanes * kernel->cell_bytes;
+    return (bytes + SW_WIDEST_VECTOR - 1) / SW_WIDEST_VECTOR * SW_WIDEST_VECTOR;
+}
+
+/* The jobs have one width, and the first is the longest. */
+static bool run_batch(sw_fitter *fitter, const sw_band_kernel *kernel, sw_fit **jobs, size_t count) {
+    sw_band_batch batch = {.losses = fitter->losses, .rows = jobs[0]->length, .width = jobs[0]->width};
+    size_t cell_bytes = cell_bytes_of(kernel, batch.rows, batch.width);
+    if (!sw_reserve(&fitter->memory, SW_WIDEST_VECTOR + cell_bytes + sw_band_scratch_bytes(batch.rows, batch.width)))
+        return false;
+    uint8_t *cells = fitter->memory.at + -(uintptr_t)fitter->memory.at % SW_WIDEST_VECTOR;
+    batch.cells = cells;
+    batch.scratch = cells + cell_bytes;
+    for (size_t i = 0; i < SW_BAND_MOST_LANES; i++) {
+        const sw_fit *job = jobs[i < count ? i : 0];
+        batch.queries[i] = job->query;
+        batch.targets[i] = job->target;
+        batch.start_clips[i] = job->start_clip;
+    }
+    kernel->fill(&batch);
+    fitter->cells_filled += count * batch.rows * batch.width;
+    size_t step = kernel->lanes * kernel->cell_bytes, row_step = step * (batch.width + 1);
+    for (size_t i = 0; i < count; i++) {
+        if (!sw_reserve_more(&fitter->cigars, 2 * (size_t)jobs[i]->length)) return false;
+        switch (kernel->cell_bytes) {
+        case 1: trace((lane){cells + i, step, row_step, 1, UINT8_MAX}, fitter, jobs[i]); break;
+        case 2: trace((lane){cells + 2 * i, step, row_step, 2, UINT16_MAX}, fitter, jobs[i]); break;
+        default: trace((lane){cells + 4 * i, step, row_step, 4, UINT32_MAX}, fitter, jobs[i]);
+        }
+    }
+    return true;
+}
+
+static bool suits(const sw_band_kernel *kernel, const sw_fit *job) {
+    return kernel->lanes == 1 ||
+           (job->start_clip < UINT8_MAX && cell_bytes_of(kernel, job->length, job->width) <= MOST_BATCH_BYTES);
+}
+
+/* Runs the waiting jobs that suit the kernel. Those that it cannot settle stay waiting, in order. */
+static bool run_kernel(sw_fitter *fitter, const sw_band_kernel *kernel) {
+    sw_fit **jobs = fitter->waiting.at;
+    size_t left = 0;
+    for (size_t first = 0, count; first < fitter->waiting.count; first += count) {
+        const sw_fit *longest = jobs[first];
+        for (count = 1; count < kernel->lanes && first + count < fitter->waiting.count; count++) {
+            const sw_fit *job = jobs[first + count];
+            if (job->width != longest->width || !suits(kernel, job) || !suits(kernel, longest) ||
+                longest->length + 16 > job->length + sw_fit_overread(job->length))
+                break;
+        }
+        if (suits(kernel, longest) && !run_batch(fitter, kernel, jobs + first, count)) return false;
+        for (size_t i = first; i < first + count; i++)
+            if (!jobs[i]->found) jobs[left++] = jobs[i];
+    }
+    fitter->waiting.count = left;
+    return true;
+}
+
+static int largest_first(const void *a, const void *b) {
+    const sw_fit *x = *(sw_fit *const *)a, *y = *(sw_fit *const *)b;
+    if (x->width != y->width) return x->width > y->width ? -1 : 1;
+    return (x->length < y->length) - (x->length > y->length);
+}
+
+/* Jobs of the commonest size need no sorting; it is almost always that of most of them. */
+static void group_by_size(sw_fit **jobs, size_t count) {
+    sw_fit *common = jobs[0];
+    for (size_t i = 0, lead = 0; i < count; i++) { /* Boyer and Moore's majority vote */
+        if (!lead) common = jobs[i];
+        lead += largest_first(&common, &jobs[i]) == 0 ? 1 : (size_t)-1;
+    }
+    size_t larger = 0, smaller = count;
+    for (size_t i = 0; i < smaller;) {
+        sw_fit *job = jobs[i];
+        int order = largest_first(&job, &common);
+        size_t to = order < 0 ? larger++ : order > 0 ? --smaller : i;
+        jobs[i] = jobs[to];
+        jobs[to] = job;
+        i += order <= 0;
+    }
+    qsort(jobs, larger, sizeof(sw_fit *), largest_first);
+    qsort(jobs + smaller, count - smaller, sizeof(sw_fit *), largest_first);
+}
+
+static bool losses_fit_a_byte(const sw_band_losses *l) {
+    return SW_MAX(SW_MAX(l->mismatch, l->ambiguous), SW_MAX(l->deletion_first, l->insertion_first)) < UINT8_MAX;
+}
+
+bool sw_fit_all(sw_fitter *fitter, sw_fit *jobs, size_t count) {
+    fitter->cigars.count = 0;
+    if (!count) return true;
+    if (!sw_reserve(&fitter->waiting, count)) return false;
+    fitter->waiting.count = count;
+    for (size_t i = 0; i < count; i++) {
+        jobs[i].found = false;
+        fitter->waiting.at[i] = &jobs[i];
+    }
+    group_by_size(fitter->waiting.at, count);
+    if (fitter->tier != SWATHE_TIER_SCALAR && losses_fit_a_byte(&fitter->losses)) {
+        const sw_band_kernel *widths = sw_band_kernels_for(fitter->tier)->widths;
+        if (!run_kernel(fitter, &widths[0]) || !run_kernel(fitter, &widths[1])) return false;
+    }
+    return run_kernel(fitter, &sw_band_kernels_for(SWATHE_TIER_SCALAR)->widths[0]);
+}
+
+void sw_fitter_free(sw_fitter *fitter) {
+    free(fitter->cigars.at);
+    free(fitter->waiting.at);
+    free(fitter->memory.at);
+}

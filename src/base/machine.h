@@ -1,0 +1,22 @@
+/* What this process may use: CPUs, memory and huge pages. */
+#ifndef SW_BASE_MACHINE_H
+#define SW_BASE_MACHINE_H
+
+#include <swathe/core.h>
+
+enum { SW_MOST_THREADS = 1024 };
+
+/* `wanted`, or if that is 0, the CPUs that the affinity mask and the cgroup allow. */
+int sw_thread_count(int wanted);
+
+/* The machine's memory or the cgroup's limit, whichever is less. */
+uint64_t sw_memory_allowed(void);
+
+/* Zeroed memory in huge pages where the system has them; NULL on failure. Release it with the same size. */
+void *sw_pages_take(size_t size);
+void sw_pages_free(void *pages, size_t size);
+
+/* Seconds from some fixed moment. */
+double sw_seconds(void);
+
+#endif

@@ -1,0 +1,25 @@
+/* Seeded random numbers (SplitMix64), the same on every machine. */
+#ifndef SW_BASE_RANDOM_H
+#define SW_BASE_RANDOM_H
+
+#include <stdint.h>
+
+/* Spreads every bit of x over the result. */
+static inline uint64_t sw_mix(uint64_t x) {
+    x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9;
+    x = (x ^ x >> 27) * 0x94d049bb133111eb;
+    return x ^ x >> 31;
+}
+
+typedef struct {
+    uint64_t state; /* the seed, at first */
+} sw_random;
+
+static inline uint64_t sw_random_next(sw_random *random) { return sw_mix(random->state += 0x9e3779b97f4a7c15); }
+
+/* From 0 to bound - 1. */
+static inline uint32_t sw_random_below(sw_random *random, uint32_t bound) {
+    return (uint32_t)((sw_random_next(random) >> 32) * bound >> 32);
+}
+
+#endif

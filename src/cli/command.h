@@ -1,0 +1,59 @@
+/* A command and the table of its options, from which its parsing and its --help both come. */
+#ifndef SW_CLI_COMMAND_H
+#define SW_CLI_COMMAND_H
+
+#include <swathe/core.h>
+
+#include <stdio.h>
+
+enum { CLI_EXIT_FAILURE = 1, CLI_EXIT_USAGE = 2, CLI_MOST_REPEATS = 256 };
+
+typedef enum {
+    CLI_FLAG,    /* bool */
+    CLI_INTEGER, /* int, from `least` to `most` */
+    CLI_PAIR,    /* int[2], as "N" for both or "N,N" */
+    CLI_REAL,    /* double, from `least` to `most` */
+    CLI_SIZE,    /* uint64_t bytes, as "500M" or "1.5G" */
+    CLI_CHOICE,  /* int: which of the words in `value`, "a|b|c" */
+    CLI_TEXT,    /* const char * */
+    CLI_TEXTS,   /* cli_texts: may be repeated */
+    CLI_IGNORED  /* accepted for another program's sake, with a notice */
+} cli_kind;
+
+typedef struct {
+    const char *at[CLI_MOST_REPEATS];
+    size_t count;
+} cli_texts;
+
+typedef struct {
+    char letter;       /* or 0 */
+    const char *name;  /* the long form, or NULL */
+    const char *value; /* what --help calls its value; NULL if it takes none */
+    cli_kind kind;
+    size_t offset; /* in the command's settings */
+    int least, most;
+    const char *help; /* NULL hides it from --help */
+} cli_option;
+
+typedef struct {
+    char **operands;
+    int operand_count;
+    const char *command_line; /* the whole of it, for headers */
+} cli_arguments;
+
+typedef struct {
+    const char *name, *alias;
+    const char *summary, *operands, *example;
+    int least_operands, most_operands;
+    const cli_option *options;
+    size_t option_count, settings_size;
+    void (*set_defaults)(void *settings); /* on zeroed settings; may be NULL */
+    swathe_status (*run)(void *settings, const cli_arguments *arguments, swathe_error *err);
+} cli_command;
+
+/* argv[0] is the command's name. Sets *help, and stops there, if --help is given. */
+swathe_status cli_parse(const cli_command *command, int argc, char **argv, void *settings, cli_arguments *arguments,
+                        bool *help, swathe_error *err);
+void cli_print_help(const cli_command *command, FILE *to);
+
+#endif

@@ -1,0 +1,5 @@
+#include "cli/commands.h"
+
+const cli_command *const cli_commands[] = {
+    NULL,
+};

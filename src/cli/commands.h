@@ -1,0 +1,10 @@
+/* Every command of the program. */
+#ifndef SW_CLI_COMMANDS_H
+#define SW_CLI_COMMANDS_H
+
+#include "cli/command.h"
+
+/* In the order that --help lists them, ending with NULL. */
+extern const cli_command *const cli_commands[];
+
+#endif

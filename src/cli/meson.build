@@ -1,0 +1,6 @@
+swathe = executable('swathe', install: true, dependencies: internal_dep, sources: files(
+  'command.c',
+  'commands.c',
+  'console.c',
+  'main.c',
+))

@@ -1,0 +1,1 @@
+library_sources += files('output.c', 'reader.c', 'source.c')

@@ -1,0 +1,26 @@
+/* An output file that appears whole or not at all: it is written under another name and renamed.
+ * Standard output, pipes and devices are written directly. */
+#ifndef SW_IO_OUTPUT_H
+#define SW_IO_OUTPUT_H
+
+#include <swathe/core.h>
+
+/* Starts zeroed. */
+typedef struct {
+    const char *name; /* for messages; NULL unless open */
+    int descriptor;
+    char *partial_path, *final_path; /* NULL when written directly */
+} sw_output;
+
+/* NULL or "-" is standard output. `path` must outlive the output. */
+swathe_status sw_output_open(sw_output *output, const char *path, swathe_error *err);
+swathe_status sw_output_write(sw_output *output, const void *bytes, size_t size, swathe_error *err);
+
+/* Closes the output. If `status`, the outcome of the work so far, is SWATHE_OK, the file gets its name; otherwise it
+ * is removed. Returns the outcome of the whole. Safe on an output that is not open. */
+swathe_status sw_output_close(sw_output *output, swathe_status status, swathe_error *err);
+
+/* Refuses an output path that is the same file as `input`. Either may be NULL. */
+swathe_status sw_output_check_distinct(const char *path, const char *input, swathe_error *err);
+
+#endif

@@ -1,0 +1,36 @@
+if get_option('tests').disabled()
+  subdir_done()
+endif
+
+test_includes = [includes, include_directories('.')]
+
+foreach name : [
+  'band',
+  'reads',
+]
+  program = executable('kernel_' + name, 'kernels' / name + '.c', include_directories: test_includes,
+    link_with: simd_library)
+  test(name, program, suite: 'kernels', timeout: 300)
+endforeach
+
+cmocka = dependency('cmocka', required: get_option('tests').disable_auto_if(get_option('kernels_only')))
+if not cmocka.found()
+  subdir_done()
+endif
+
+# Each unit test, with the oracles that it needs.
+unit_tests = {
+}
+foreach name, oracles : unit_tests
+  program = executable('unit_' + name, 'unit' / name + '.c', include_directories: test_includes,
+    dependencies: [internal_dep, cmocka, oracles])
+  test(name, program, suite: 'unit', timeout: 300)
+endforeach
+
+# These drive the program as a user does.
+python = find_program('python3')
+foreach name : [
+]
+  test(name, python, suite: 'cli', timeout: 600, args: ['-B', files('cli' / name + '.py')],
+    env: {'SWATHE': swathe.full_path()}, depends: swathe)
+endforeach
