@@ -11,6 +11,7 @@ library_sources = []
 subdir('base')
 subdir('io')
 subdir('align')
+subdir('index')
 
 # The program and the tests link the objects directly, and so also reach what the shared library hides.
 internal_library = static_library('swathe_internal', library_sources, include_directories: includes,

@@ -20,6 +20,7 @@ endif
 
 # Each unit test, with the oracles that it needs.
 unit_tests = {
+  'index': [dependency('libdivsufsort')],
 }
 foreach name, oracles : unit_tests
   program = executable('unit_' + name, 'unit' / name + '.c', include_directories: test_includes,

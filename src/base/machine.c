@@ -65,4 +65,9 @@ void sw_pages_free(void *pages, size_t size) {
     if (pages) munmap(pages, size + SW_PADDING);
 }
 
+void sw_pages_trim(void *pages, size_t size, size_t kept) {
+    size_t page = (size_t)sysconf(_SC_PAGESIZE), from = (kept + page - 1) / page * page;
+    if (from < size) madvise((char *)pages + from, size - from, MADV_DONTNEED);
+}
+
 double sw_seconds(void) { return omp_get_wtime(); }

@@ -16,6 +16,9 @@ uint64_t sw_memory_allowed(void);
 void *sw_pages_take(size_t size);
 void sw_pages_free(void *pages, size_t size);
 
+/* Gives the memory of all but the first `kept` bytes back to the system. They stay usable, and read as zero. */
+void sw_pages_trim(void *pages, size_t size, size_t kept);
+
 /* Seconds from some fixed moment. */
 double sw_seconds(void);
 

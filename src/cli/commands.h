@@ -7,4 +7,6 @@
 /* In the order that --help lists them, ending with NULL. */
 extern const cli_command *const cli_commands[];
 
+extern const cli_command cli_index;
+
 #endif

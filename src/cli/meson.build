@@ -2,5 +2,6 @@ swathe = executable('swathe', install: true, dependencies: internal_dep, sources
   'command.c',
   'commands.c',
   'console.c',
+  'index.c',
   'main.c',
 ))

@@ -177,6 +177,7 @@ static bool take_header(parser *p) {
     if (marker != p->reader->marker) return refuse(p, SWATHE_ERR_FORMAT, "a FASTQ record must start with '@'");
     size_t at = header.begin + 1, end = header.begin + header.length;
     while (marker == '>' && at < end && (text[at] == ' ' || text[at] == '\t')) at++;
+    p->record.line = p->reader->lines;
     p->record.name = at;
     while (at < end && text[at] != ' ' && text[at] != '\t') at++;
     p->record.name_length = at - p->record.name;

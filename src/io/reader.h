@@ -10,6 +10,7 @@
 typedef struct {
     size_t name, comment, letters, qualities; /* `qualities` is 0 for FASTA, and otherwise `length` bytes */
     size_t name_length, comment_length, length;
+    uint64_t line; /* of its header, from 1 */
 } sw_record;
 
 /* Starts zeroed; release it with sw_batch_free. */
