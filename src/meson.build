@@ -12,6 +12,8 @@ subdir('base')
 subdir('io')
 subdir('align')
 subdir('index')
+subdir('map')
+subdir('job')
 
 # The program and the tests link the objects directly, and so also reach what the shared library hides.
 internal_library = static_library('swathe_internal', library_sources, include_directories: includes,

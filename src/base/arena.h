@@ -13,7 +13,8 @@ typedef struct {
 
 void *sw_arena_take_from_next_chunk(sw_arena *arena, size_t size);
 
-/* Aligned to 8 bytes, not zeroed, and followed by SW_PADDING readable bytes. NULL when out of memory. */
+/* Aligned to 8 bytes, not zeroed, and followed by SW_PADDING spare bytes until more is taken. NULL when out of memory.
+ */
 static inline void *sw_arena_take(sw_arena *arena, size_t size) {
     size = (size + 7) & ~(size_t)7;
     if (size >= arena->left) return sw_arena_take_from_next_chunk(arena, size);
@@ -21,6 +22,13 @@ static inline void *sw_arena_take(sw_arena *arena, size_t size) {
     arena->next += size;
     arena->left -= size;
     return taken;
+}
+
+/* Keeps only the first `size` bytes of what was taken last. */
+static inline void sw_arena_shrink(sw_arena *arena, void *taken, size_t size) {
+    char *next = (char *)taken + ((size + 7) & ~(size_t)7);
+    arena->left += (size_t)(arena->next - next);
+    arena->next = next;
 }
 
 /* Takes everything back, and keeps the memory for the next round. */

@@ -2,5 +2,6 @@
 
 const cli_command *const cli_commands[] = {
     &cli_index,
+    &cli_map,
     NULL,
 };

@@ -8,5 +8,6 @@
 extern const cli_command *const cli_commands[];
 
 extern const cli_command cli_index;
+extern const cli_command cli_map;
 
 #endif

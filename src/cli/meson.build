@@ -4,4 +4,5 @@ swathe = executable('swathe', install: true, dependencies: internal_dep, sources
   'console.c',
   'index.c',
   'main.c',
+  'map.c',
 ))

@@ -1,0 +1,1 @@
+library_sources += files('header.c', 'input.c', 'run.c', 'sam.c')

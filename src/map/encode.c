@@ -1,0 +1,97 @@
+#include "map/encode.h"
+
+#include "base/error.h"
+
+#include <xxhash.h>
+
+/* Each letter as it is written out, or 0 if it is none. */
+static const char UPPER_CASE[256] = {
+#define BOTH_CASES(letter) [letter] = (letter), [(letter) | 0x20] = (letter)
+    BOTH_CASES('A'), BOTH_CASES('C'), BOTH_CASES('G'), BOTH_CASES('T'), BOTH_CASES('M'), BOTH_CASES('R'),
+    BOTH_CASES('W'), BOTH_CASES('S'), BOTH_CASES('Y'), BOTH_CASES('K'), BOTH_CASES('V'), BOTH_CASES('H'),
+    BOTH_CASES('D'), BOTH_CASES('B'), BOTH_CASES('N'), ['U'] = 'T',     ['u'] = 'T',     ['.'] = 'N'};
+
+static size_t word_count(int32_t length) { return (size_t)length / SW_WORD_BASES + 1; }
+
+/* Bits past the length are left undefined, in this and in every packed read. */
+static void reverse_words(const uint64_t *from, int32_t length, uint64_t flip, uint64_t *to) {
+    int32_t left = length;
+    for (; left >= SW_WORD_BASES; left -= SW_WORD_BASES)
+        *to++ = sw_reverse_bases(sw_bases_at((const uint8_t *)from, left - SW_WORD_BASES)) ^ flip;
+    *to = sw_reverse_bases(from[0]) >> 1 >> (63 - 2 * left) ^ flip;
+}
+
+static swathe_status describe_byte(char byte, const char *what, swathe_error *reason) {
+    if (byte > ' ' && byte <= '~') return sw_fail(reason, SWATHE_ERR_FORMAT, "'%c' is not %s", byte, what);
+    return sw_fail(reason, SWATHE_ERR_FORMAT, "byte 0x%02x is not %s", (uint8_t)byte, what);
+}
+
+/* For a read with lower case or ambiguous letters. */
+static swathe_status pack_slowly(swathe_mapper *mapper, sw_read *read, uint64_t *bases, uint8_t *floors,
+                                 swathe_error *reason) {
+    const size_t words = word_count(read->length), length = (size_t)read->length;
+    char *letters = sw_arena_take(&mapper->result_memory, length),
+         *plain = sw_arena_take(&mapper->block_memory, length);
+    uint64_t *ambiguous = sw_arena_take(&mapper->block_memory, 2 * words * sizeof *ambiguous);
+    if (!letters || !plain || !ambiguous) return sw_fail_memory(reason);
+    memset(ambiguous, 0, words * sizeof *ambiguous);
+    for (size_t i = 0; i < length; i++) {
+        char letter = plain[i] = letters[i] = UPPER_CASE[(uint8_t)read->letters[i]];
+        if ((letter == 'A') | (letter == 'C') | (letter == 'G') | (letter == 'T')) continue;
+        if (!letter) return describe_byte(read->letters[i], "a nucleotide", reason);
+        plain[i] = 'A';
+        ambiguous[i / SW_WORD_BASES] |= (uint64_t)3 << i % SW_WORD_BASES * 2;
+        size_t first = i < SW_FLOOR_SPAN ? 0 : i - SW_FLOOR_SPAN + 1;
+        memset(floors + first, 0, i + 1 - first);
+        read->ambiguous[0] = ambiguous;
+        read->ambiguous[1] = ambiguous + words;
+    }
+    reverse_words(ambiguous, read->length, 0, ambiguous + words);
+    mapper->setup.read_kernels->pack(plain, length, (uint8_t *)bases);
+    read->letters = letters;
+    return SWATHE_OK;
+}
+
+swathe_status sw_encode_read(swathe_mapper *mapper, const swathe_read *input, sw_read *read, swathe_error *reason) {
+    const sw_setup *setup = &mapper->setup;
+    const size_t length = input->length, words = word_count((int32_t)length);
+    const char *qualities = input->qualities;
+    if (!qualities) {
+        char *assumed = sw_arena_take(&mapper->block_memory, length);
+        if (!assumed) return sw_fail_memory(reason);
+        qualities = memset(assumed, SW_FASTA_QUALITY, length);
+    }
+    /* The kernels write whole vectors, into what is filled after them or into the arena's unused rest. */
+    uint8_t *floors = sw_arena_take(&mapper->block_memory, (length | 7) + 1 + 2 * words * sizeof(uint64_t));
+    if (!floors || !sw_reserve(&mapper->differences, length)) return sw_fail_memory(reason);
+    uint64_t *bases = (uint64_t *)(floors + (length | 7) + 1);
+    *read = (sw_read){.input = input,
+                      .letters = input->letters,
+                      .qualities = (const uint8_t *)qualities,
+                      .floors = floors,
+                      .bases = {bases, bases + words},
+                      .length = (int32_t)length,
+                      .best = -1,
+                      .chosen = -1,
+                      .exhausted = (int32_t)length < setup->seed_length ||
+                                   (int32_t)length * setup->options.match < setup->options.least_score};
+    if (!setup->read_kernels->floor_qualities(qualities, length, floors)) {
+        const char *bad = qualities;
+        while (*bad >= SW_LOWEST_QUALITY && *bad <= SW_HIGHEST_QUALITY) bad++;
+        return describe_byte(*bad, "a quality", reason);
+    }
+    if (!setup->read_kernels->pack(input->letters, length, (uint8_t *)bases)) {
+        swathe_status status = pack_slowly(mapper, read, bases, floors, reason);
+        if (status != SWATHE_OK) return status;
+    }
+    reverse_words(bases, read->length, UINT64_MAX, bases + words);
+    return SWATHE_OK;
+}
+
+uint64_t sw_template_hash(sw_template *t) {
+    if (t->hash) return t->hash;
+    uint64_t hash = XXH3_64bits(t->reads[0].input->name, t->reads[0].input->name_length);
+    for (int mate = 0; mate < t->count; mate++)
+        hash = XXH3_64bits_withSeed(t->reads[mate].letters, (size_t)t->reads[mate].length, hash);
+    return t->hash = hash | 1;
+}

@@ -1,0 +1,13 @@
+/* Bounds the places of one read that have not been seen. Junk bases are left out on both sides of the comparison. */
+#ifndef SW_MAP_PROOF_H
+#define SW_MAP_PROOF_H
+
+#include "map/state.h"
+
+/* Sets the read's `margin` and `has_open_end`, once places are chosen. */
+void sw_bound_unseen(swathe_mapper *mapper, const sw_template *t, sw_read *read);
+
+/* By how much an unseen place for one piece of a split read costs more than the piece does. */
+int32_t sw_piece_margin(swathe_mapper *mapper, const sw_read *read, sw_place *piece);
+
+#endif

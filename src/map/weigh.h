@@ -1,0 +1,16 @@
+/* Weighs a template's chosen places against all others, seen and unseen: whether the search may stop, and the MAPQ. */
+#ifndef SW_MAP_WEIGH_H
+#define SW_MAP_WEIGH_H
+
+#include "map/state.h"
+
+/* Chooses the template's places, and sets `settled` and `needs_extension`. False when out of memory. */
+bool sw_weigh(swathe_mapper *mapper, sw_template *t);
+
+/* Of the chosen place. */
+int sw_chosen_mapq(const sw_setup *setup, const sw_template *t, const sw_read *read);
+
+/* Of another piece of a split read. */
+int sw_piece_mapq(swathe_mapper *mapper, const sw_read *read, sw_place *piece);
+
+#endif
