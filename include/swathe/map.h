@@ -7,6 +7,12 @@
 
 enum { SWATHE_LONGEST_READ = 100000 };
 
+/** What a contig can be declared to be. */
+enum {
+    SWATHE_CONTIG_ALT = 1, /**< Another haplotype of a region: a place on it never lowers the MAPQ of one elsewhere. */
+    SWATHE_CONTIG_CIRCULAR = 2 /**< Reads are split at its origin, and pairs across that are proper. */
+};
+
 /** Start from swathe_map_defaults(). The letter after each is the option of `swathe map` and `bwa mem`. */
 typedef struct {
     int match;                /**< -A */
@@ -33,6 +39,8 @@ typedef struct {
         double mean, deviation;
         int most, least;
     } insert;
+    /** SWATHE_CONTIG_ flags for each of the index's contigs, or NULL. Only borrowed: it must outlive the mapper. */
+    const uint8_t *contig_flags;
     swathe_tier tier;
 } swathe_map_options;
 
