@@ -31,6 +31,9 @@ endforeach
 # These drive the program as a user does.
 python = find_program('python3')
 foreach name : [
+  'failures',
+  'inputs',
+  'records',
 ]
   test(name, python, suite: 'cli', timeout: 600, args: ['-B', files('cli' / name + '.py')],
     env: {'SWATHE': swathe.full_path()}, depends: swathe)

@@ -137,9 +137,7 @@ static swathe_status recognise(sw_source *source, swathe_error *err) {
     if (status != SWATHE_OK) return status;
     source->state = PLAIN;
     if (raw_left(source) < 2 || source->raw.at[0] != 0x1f || source->raw.at[1] != 0x8b) return SWATHE_OK;
-    const uint8_t *head = source->raw.at;
     source->state = BETWEEN_MEMBERS;
-    source->is_bgzf = raw_left(source) >= BGZF_MAGIC_BYTES && head[3] & 4 && head[12] == 'B' && head[13] == 'C';
     isal_inflate_init(&source->inflater);
     return SWATHE_OK;
 }
@@ -148,6 +146,8 @@ static swathe_status recognise(sw_source *source, swathe_error *err) {
 static bool inflate_some(sw_source *source, char *into, size_t room, size_t *got) {
     struct inflate_state *inflater = &source->inflater;
     if (source->state == BETWEEN_MEMBERS) {
+        const uint8_t *head = source->raw.at + source->raw_used;
+        source->is_bgzf = raw_left(source) >= BGZF_MAGIC_BYTES && head[3] & 4 && head[12] == 'B' && head[13] == 'C';
         isal_inflate_reset(inflater);
         isal_gzip_header_init(&source->header);
         inflater->crc_flag = ISAL_GZIP_NO_HDR_VER;
@@ -170,7 +170,7 @@ static bool inflate_some(sw_source *source, char *into, size_t room, size_t *got
 
 static swathe_status read_gzip(sw_source *source, char *into, size_t room, size_t *got, swathe_error *err) {
     for (*got = 0; !*got;) {
-        swathe_status status = fill_raw(source, 1, err);
+        swathe_status status = fill_raw(source, source->state == BETWEEN_MEMBERS ? BGZF_MAGIC_BYTES : 1, err);
         if (status != SWATHE_OK) return status;
         bool starved = !raw_left(source);
         if (starved && source->state == BETWEEN_MEMBERS) {
