@@ -14,5 +14,8 @@ subdir('simd')
 if not get_option('kernels_only')
   subdir('include')
   subdir('src')
+  if get_option('benchmarks').enabled()
+    subdir('bench')
+  endif
 endif
 subdir('tests')

@@ -4,8 +4,11 @@ cc.has_header('simde/x86/avx2.h', required: true)
 # Compiled once per vector tier. Each has a plain definition of the same name in scalar/.
 vector_sources = [
   'band.c',
+  'pairs.c',
   'reads.c',
 ]
+# The shapes that pairs.c lists. scalar/pairs.c is the definition of them all.
+shape_sources = ['diagonal.c', 'lanes.c', 'striped.c']
 # Plain C that gains from a tier's scalar instructions, such as POPCNT. Compiled for the scalar tier too.
 word_sources = [
   'fm.c',
@@ -24,14 +27,14 @@ tiers = {
 # Instruction-set flags go on these libraries alone, never on the dispatcher.
 tier_libraries = []
 foreach tier : tiers.get(host_machine.cpu_family(), [])
-  tier_libraries += static_library('swathe_' + tier[0], vector_sources, word_sources, include_directories: includes,
+  tier_libraries += static_library('swathe_' + tier[0], vector_sources, shape_sources, word_sources,
     c_args: tier[2] + ['-DSW_VEC_BITS=' + tier[1], '-DSW_TIER_SUFFIX=_' + tier[0], '-Wno-psabi'],
-    pic: true, gnu_symbol_visibility: 'hidden')
+    include_directories: includes, pic: true, gnu_symbol_visibility: 'hidden')
 endforeach
 
 scalar_sources = word_sources
 foreach source : vector_sources
   scalar_sources += 'scalar' / source
 endforeach
-simd_library = static_library('swathe_simd', 'tiers.c', scalar_sources, include_directories: includes,
+simd_library = static_library('swathe_simd', 'sweep.c', 'tiers.c', scalar_sources, include_directories: includes,
   c_args: '-DSW_TIER_SUFFIX=_scalar', link_whole: tier_libraries, pic: true, gnu_symbol_visibility: 'hidden')

@@ -4,8 +4,8 @@
 
 #include "simd/vec.h"
 
-/* Byte l of out[i] becomes sequences[l][offset + i], for 16 values of i and VEC_BYTES sequences. */
-static inline void transpose_16(const uint8_t *const *sequences, size_t offset, vec *out) {
+/* Byte l of out[i * stride] becomes sequences[l][offset + i], for 16 values of i and VEC_BYTES sequences. */
+static inline void transpose_16_strided(const uint8_t *const *sequences, size_t offset, vec *out, size_t stride) {
     vec rows[16], mixed[16];
     for (size_t i = 0; i < 16; i++) rows[i] = vec_load_parts(sequences + i, 16, offset);
 #pragma GCC unroll 4
@@ -16,7 +16,16 @@ static inline void transpose_16(const uint8_t *const *sequences, size_t offset, 
         }
         for (size_t i = 0; i < 16; i++) rows[i] = mixed[i];
     }
-    for (size_t i = 0; i < 16; i++) vec_store(out + i, rows[i]);
+    for (size_t i = 0; i < 16; i++) vec_store(out + i * stride, rows[i]);
+}
+
+static inline void transpose_16(const uint8_t *const *sequences, size_t offset, vec *out) {
+    transpose_16_strided(sequences, offset, out, 1);
+}
+
+/* The same for `vectors` * VEC_BYTES sequences: each of the 16 positions becomes that many vectors in a row. */
+static inline void transpose_16_many(const uint8_t *const *sequences, size_t vectors, size_t offset, vec *out) {
+    for (size_t v = 0; v < vectors; v++) transpose_16_strided(sequences + v * VEC_BYTES, offset, out + v, vectors);
 }
 
 #endif

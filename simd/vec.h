@@ -11,17 +11,23 @@
 typedef simde__m512i vec;
 #define VEC_OP(op) simde_mm512_##op
 #define VEC_WHOLE(op) simde_mm512_##op##_si512
+#define VEC_RARE(op) _mm512_##op /* what SIMDe 0.7 lacks at this width */
 #elif SW_VEC_BITS == 256
 #include <simde/x86/avx2.h>
 typedef simde__m256i vec;
 #define VEC_OP(op) simde_mm256_##op
 #define VEC_WHOLE(op) simde_mm256_##op##_si256
+#define VEC_RARE(op) VEC_OP(op)
 #else /* SSE4.1 and NEON */
 #include <simde/x86/sse4.1.h>
 typedef simde__m128i vec;
 #define VEC_OP(op) simde_mm_##op
 #define VEC_WHOLE(op) simde_mm_##op##_si128
+#define VEC_RARE(op) VEC_OP(op)
 #endif
+
+/* For functions whose leading arguments are constants wherever they are used, so that each use keeps only its case. */
+#define SPECIALISED static inline __attribute__((always_inline))
 
 /* A vector is made of 16-byte parts, which byte shuffles and unpacks do not cross. */
 enum { VEC_BYTES = sizeof(vec), VEC_PARTS = VEC_BYTES / 16 };
@@ -33,9 +39,15 @@ static inline vec vec_and(vec a, vec b) { return VEC_WHOLE(and)(a, b); }
 static inline vec vec_or(vec a, vec b) { return VEC_WHOLE(or)(a, b); }
 static inline vec vec_xor(vec a, vec b) { return VEC_WHOLE(xor)(a, b); }
 
+/* `chosen` where the mask's bits are set, and `other` elsewhere. */
+static inline vec vec_select(vec mask, vec chosen, vec other) {
+    return vec_or(vec_and(mask, chosen), VEC_WHOLE(andnot)(mask, other));
+}
+
 static inline vec vec_splat_u8(uint8_t x) { return VEC_OP(set1_epi8)((int8_t)x); }
 static inline vec vec_add_u8(vec a, vec b) { return VEC_OP(add_epi8)(a, b); }
 static inline vec vec_sub_u8(vec a, vec b) { return VEC_OP(sub_epi8)(a, b); }
+static inline vec vec_add_sat_u8(vec a, vec b) { return VEC_OP(adds_epu8)(a, b); }
 static inline vec vec_sub_sat_u8(vec a, vec b) { return VEC_OP(subs_epu8)(a, b); }
 static inline vec vec_min_u8(vec a, vec b) { return VEC_OP(min_epu8)(a, b); }
 static inline vec vec_max_u8(vec a, vec b) { return VEC_OP(max_epu8)(a, b); }
@@ -85,6 +97,52 @@ static inline vec vec_load_widened(const void *from) {
 #else
     return simde_mm_cvtepu8_epi16(simde_mm_loadl_epi64(from));
 #endif
+}
+
+/* VEC_BYTES / `bytes` signed bytes, each widened to 1, 2 or 4 `bytes`. */
+SPECIALISED vec vec_load_signed(int bytes, const void *from) {
+    if (bytes == 1) return vec_load(from);
+#if SW_VEC_BITS == 512
+    return bytes == 2 ? _mm512_cvtepi8_epi16(simde_mm256_loadu_si256(from)) : _mm512_cvtepi8_epi32(vec_load_part(from));
+#else
+    return bytes == 2 ? VEC_OP(cvtepi8_epi16)(vec_load_part(from)) : VEC_OP(cvtepi8_epi32)(vec_load_part(from));
+#endif
+}
+
+/* Moves every byte up by 1, 2 or 4 `bytes`, across parts. The lowest come from `fill`, whose lanes must be equal. */
+SPECIALISED vec vec_shift_in(int bytes, vec v, vec fill) {
+#if SW_VEC_BITS == 512
+    vec below = _mm512_alignr_epi64(v, fill, 6);
+#elif SW_VEC_BITS == 256
+    vec below = simde_mm256_permute2x128_si256(v, fill, 0x02);
+#else
+    vec below = fill;
+#endif
+    if (bytes == 1) return VEC_RARE(alignr_epi8)(v, below, 15);
+    if (bytes == 2) return VEC_RARE(alignr_epi8)(v, below, 14);
+    return VEC_RARE(alignr_epi8)(v, below, 12);
+}
+
+/* Exchanges neighbouring runs of `bytes`, a power of two below VEC_BYTES. */
+SPECIALISED vec vec_exchange(int bytes, vec v) {
+#if SW_VEC_BITS == 512
+    if (bytes == 32) return simde_mm512_shuffle_i64x2(v, v, 0x4e);
+    if (bytes == 16) return simde_mm512_shuffle_i64x2(v, v, 0xb1);
+#elif SW_VEC_BITS == 256
+    if (bytes == 16) return simde_mm256_permute4x64_epi64(v, 0x4e);
+#endif
+    static const uint8_t in_order[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return vec_lookup(v, vec_xor(vec_load_table(in_order), vec_splat_u8((uint8_t)bytes)));
+}
+
+/* Each byte of `index` picks from a table of 16 * `sixteens` bytes; one past its end gives 0. */
+static inline vec vec_lookup_long(const void *table, int sixteens, vec index) {
+    vec found = vec_zero();
+    for (int i = 0; i < sixteens; i++, index = vec_sub_u8(index, vec_splat_u8(16))) {
+        vec within = vec_add_sat_u8(index, vec_splat_u8(0x70)); /* sets the top bit from 16 up */
+        found = vec_or(found, vec_lookup(vec_load_table((const char *)table + 16 * i), within));
+    }
+    return found;
 }
 
 /* Bit i is set where byte i is equal in both. */

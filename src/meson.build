@@ -1,5 +1,6 @@
 library_deps = [
   dependency('htslib', version: '>=1.13'),
+  dependency('jansson'),
   dependency('libisal'),
   dependency('libxxhash', version: '>=0.8'),
   dependency('openmp'),
@@ -10,10 +11,12 @@ library_deps = [
 library_sources = []
 subdir('base')
 subdir('io')
+subdir('score')
 subdir('align')
 subdir('index')
 subdir('map')
 subdir('job')
+subdir('bench')
 
 # The program and the tests link the objects directly, and so also reach what the shared library hides.
 internal_library = static_library('swathe_internal', library_sources, include_directories: includes,

@@ -6,6 +6,7 @@ test_includes = [includes, include_directories('.')]
 
 foreach name : [
   'band',
+  'pairs',
   'reads',
 ]
   program = executable('kernel_' + name, 'kernels' / name + '.c', include_directories: test_includes,
@@ -20,6 +21,8 @@ endif
 
 # Each unit test, with the oracles that it needs.
 unit_tests = {
+  'align': [],
+  'align_random': [dependency('parasail-1')],
   'index': [dependency('libdivsufsort')],
 }
 foreach name, oracles : unit_tests
@@ -34,7 +37,15 @@ foreach name : [
   'failures',
   'inputs',
   'records',
+  'align',
 ]
   test(name, python, suite: 'cli', timeout: 600, args: ['-B', files('cli' / name + '.py')],
     env: {'SWATHE': swathe.full_path()}, depends: swathe)
 endforeach
+
+# The example in the docs is built from the page, as a user would build it.
+example_source = custom_target(input: '../docs/align-api.md', output: 'example.c', capture: true,
+  command: ['sed', '-n', '/^```c$/,/^```$/{/^```/!p}', '@INPUT@'])
+example = executable('example', example_source, dependencies: swathe_dep)
+test('example', python, suite: 'cli', args: ['-B', files('cli/example.py')], env: {'EXAMPLE': example.full_path()},
+  depends: example)

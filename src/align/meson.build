@@ -1,3 +1,12 @@
 library_sources += files(
+  'aligner.c',
+  'dot_plot.c',
+  'files.c',
+  'guess.c',
   'read_fit.c',
+  'report.c',
+  'schedule.c',
+  'swept.c',
+  'table.c',
+  'view.c',
 )

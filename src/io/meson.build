@@ -1,1 +1,1 @@
-library_sources += files('alignments.c', 'output.c', 'reader.c', 'source.c')
+library_sources += files('alignments.c', 'output.c', 'reader.c', 'source.c', 'svg.c')

@@ -71,6 +71,13 @@ swathe_status sw_output_close(sw_output *output, swathe_status status, swathe_er
     return status;
 }
 
+swathe_status sw_output_save(const char *path, const void *bytes, size_t size, swathe_error *err) {
+    sw_output output;
+    swathe_status status = sw_output_open(&output, path, err);
+    if (status == SWATHE_OK) status = sw_output_write(&output, bytes, size, err);
+    return sw_output_close(&output, status, err);
+}
+
 swathe_status sw_output_check_distinct(const char *path, const char *input, swathe_error *err) {
     struct stat written, read;
     if (!path || !input || stat(path, &written) != 0 || !S_ISREG(written.st_mode)) return SWATHE_OK;

@@ -20,6 +20,9 @@ swathe_status sw_output_write(sw_output *output, const void *bytes, size_t size,
  * is removed. Returns the outcome of the whole. Safe on an output that is not open. */
 swathe_status sw_output_close(sw_output *output, swathe_status status, swathe_error *err);
 
+/* Opens, writes and closes in one step. */
+swathe_status sw_output_save(const char *path, const void *bytes, size_t size, swathe_error *err);
+
 /* Refuses an output path that is the same file as `input`. Either may be NULL. */
 swathe_status sw_output_check_distinct(const char *path, const char *input, swathe_error *err);
 

@@ -1,0 +1,89 @@
+/* The aligner's workspace, and the steps that the files of pairwise alignment share. */
+#ifndef SW_ALIGN_ALIGNER_H
+#define SW_ALIGN_ALIGNER_H
+
+#include "base/arena.h"
+#include "base/array.h"
+#include "score/matrix.h"
+#include "simd/sweep.h"
+
+#include <swathe/align.h>
+
+/* An encoded sequence. */
+typedef struct {
+    const uint8_t *codes;
+    int32_t length;
+    bool plain;
+} sw_encoded;
+
+typedef SW_ARRAY(sw_pair *) sw_pair_list;
+
+struct swathe_aligner {
+    swathe_align_options options;
+    sw_rules rules;
+    const sw_pair_kernels *kernels;
+    int32_t dearest_in_table;
+    unsigned narrow_skips, narrow_backoff; /* after 8 bits fail, they are left out for a while */
+    double usual_loss;                     /* per letter, that few of the last pairs in lanes exceeded; 0 if unknown */
+    sw_arena codes, cigars;
+    SW_ARRAY(sw_pair) pairs;
+    sw_pair_list waiting, strayed;
+    SW_ARRAY(uint32_t) path; /* a CIGAR being traced, from its end */
+    sw_bytes kernel_memory;
+    /* Linear-space traceback. */
+    SW_ARRAY(sw_span) spans;
+    sw_bytes states, segment;
+    /* Whole tables. */
+    SW_ARRAY(int32_t) table;
+    SW_ARRAY(swathe_alignment) found;
+};
+
+/* Takes back the codes and CIGARs of the last call. */
+void sw_aligner_reset(swathe_aligner *aligner);
+
+/* Encodes into `arena`. After this and sw_pair_make fail, `err` holds just the reason, for the caller to say where. */
+swathe_status sw_aligner_encode(const swathe_aligner *aligner, swathe_sequence sequence, sw_arena *arena,
+                                sw_encoded *out, swathe_error *err);
+
+/* Sets the band, and refuses a pair whose scores could overflow or whose table is too large. */
+swathe_status sw_pair_make(const swathe_aligner *aligner, sw_encoded query, sw_encoded target, sw_pair *pair,
+                           swathe_error *err);
+
+/* The two steps above, for a call on one pair. It resets the aligner. */
+swathe_status sw_aligner_take_pair(swathe_aligner *aligner, swathe_sequence query, swathe_sequence target,
+                                   sw_pair *pair, swathe_error *err);
+
+/* What a gap costs under the options, be they a formula or a table. It may exceed SW_SCORE_LIMIT. */
+int64_t sw_aligner_gap_cost(const swathe_aligner *aligner, int32_t length);
+
+/* Aligns aligner->pairs into as many results, choosing shapes and widths. False when out of memory. */
+bool sw_align_pairs(swathe_aligner *aligner, swathe_alignment *results);
+
+/* Aligns one pair by anti-diagonals, from cells of `bytes` up; 0 chooses. False when out of memory. */
+bool sw_align_swept(swathe_aligner *aligner, sw_pair *pair, int bytes, swathe_alignment *result);
+
+/* The narrowest cells, of `bytes` or more, that the tier has and the scores fit. */
+static inline int sw_usable_width(const swathe_aligner *aligner, int bytes) {
+    while (!aligner->kernels->widths[bytes / 2].lanes || !sw_rules_fit(&aligner->rules, bytes)) bytes *= 2;
+    return bytes;
+}
+
+/* Makes room in kernel_memory, and returns its aligned start; NULL when out of memory. */
+static inline void *sw_kernel_memory(swathe_aligner *aligner, size_t size) {
+    if (!sw_reserve(&aligner->kernel_memory, size)) return NULL;
+    uint8_t *memory = aligner->kernel_memory.at; /* an array's padding leaves room to align it */
+    return memory + (-(uintptr_t)memory & (SW_WIDEST_VECTOR - 1));
+}
+
+/* A result with the pair's score, and its end if that is wanted. */
+static inline swathe_alignment sw_result_of(const swathe_aligner *aligner, const sw_pair *pair, swathe_shape shape,
+                                            int bytes) {
+    bool has_end = aligner->options.detail != SWATHE_DETAIL_SCORE;
+    return (swathe_alignment){.score = pair->end.score,
+                              .query_end = has_end ? (uint32_t)pair->end.row : 0,
+                              .target_end = has_end ? (uint32_t)pair->end.column : 0,
+                              .shape = shape,
+                              .bits = 8 * bytes};
+}
+
+#endif

@@ -1,0 +1,1 @@
+library_sources += files('cases.c', 'compare.c', 'memory_cases.c', 'run.c', 'workload.c')

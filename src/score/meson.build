@@ -1,0 +1,1 @@
+library_sources += files('builtin.c', 'matrix.c', 'read.c')
