@@ -11,9 +11,10 @@ typedef struct {
     size_t query_size, target_size; /* of a lane's padded codes */
     int32_t lowest, highest;        /* the union of the bands */
     bool plain, general, keeps_all;
+    bool profiled;               /* neither plain, nor with one query in every lane */
     uint8_t *letters, *profiles; /* padded codes; each lane's profile, and then a row of zeros */
-    vec *query, *target;         /* a plain batch's codes, transposed */
-    vec *scores;                 /* or a block's scores, as bytes: by column, row and lane */
+    vec *query, *target;         /* codes, transposed */
+    vec *scores;                 /* unless plain, a block's scores, as bytes: by column, row and lane */
     vec *above, *down;           /* by column: the last row, and the gaps that leave it */
     vec *ceilings;               /* by column - row */
     vec *cells;
@@ -33,8 +34,10 @@ static void measure(batch *b) {
         b->lowest = sw_least(b->lowest, pair->lowest);
         b->highest = sw_most(b->highest, pair->highest);
         b->plain &= pair->plain;
+        b->profiled |= pair->query != fill->pairs[0]->query || pair->rows != fill->pairs[0]->rows;
         b->general |= !fill->loose_bands && sw_is_banded(pair);
     }
+    b->profiled &= !b->plain;
     b->rows = round_up(b->rows, BLOCK);
     b->query_size = round_up(b->rows, 16);
     b->target_size = round_up(b->columns, VEC_BYTES);
@@ -45,9 +48,9 @@ static size_t lay_out(batch *b, void *memory) {
     sw_carver carver = {memory, 0};
     const size_t profile_rows = b->fill->count * (size_t)b->fill->rules->letters + 1;
     b->letters = sw_carve(&carver, b->lanes * (b->query_size + b->target_size));
-    b->profiles = sw_carve(&carver, b->plain ? 0 : profile_rows * b->target_size);
+    b->profiles = sw_carve(&carver, b->profiled ? profile_rows * b->target_size : 0);
     b->query = sw_carve(&carver, b->plain ? b->query_size * VEC_BYTES : 0);
-    b->target = sw_carve(&carver, b->plain ? b->target_size * VEC_BYTES : 0);
+    b->target = sw_carve(&carver, b->profiled ? 0 : b->target_size * VEC_BYTES);
     b->scores = sw_carve(&carver, b->plain ? 0 : (b->target_size + 1) * BLOCK * b->lanes);
     b->above = sw_carve(&carver, (b->columns + 1) * VEC_BYTES);
     b->down = sw_carve(&carver, (b->columns + 1) * 2 * VEC_BYTES);
@@ -77,14 +80,12 @@ static void prepare_letters(const batch *b) {
         uint8_t *query = b->letters + lane * (b->query_size + b->target_size), *target = query + b->query_size;
         pad(target, b->target_size, pair->target, pair->columns, SW_TARGET_PADDING);
         if (b->plain) pad(query, b->query_size, pair->query, pair->rows, SW_QUERY_PADDING);
-        else fill_profile(rules, target, b->target_size, b->profiles + lane * profile_size);
+        if (b->profiled) fill_profile(rules, target, b->target_size, b->profiles + lane * profile_size);
     }
-    if (!b->plain) {
-        memset(b->profiles + b->fill->count * profile_size, 0, b->target_size);
-        return;
-    }
+    if (b->profiled) memset(b->profiles + b->fill->count * profile_size, 0, b->target_size);
+    else transpose_codes(b, b->query_size, b->columns, b->target);
+    if (!b->plain) return;
     transpose_codes(b, 0, b->rows, b->query);
-    transpose_codes(b, b->query_size, b->columns, b->target);
     static const uint8_t n_to_target[16] = {[SW_QUERY_N] = SW_QUERY_N ^ SW_TARGET_N};
     for (size_t i = 0; i < b->columns; i++)
         b->target[i] = vec_xor(b->target[i], vec_lookup(vec_load_table(n_to_target), b->target[i]));
@@ -104,6 +105,28 @@ static void transpose_scores(const batch *b, size_t top, size_t first, size_t la
     const size_t vectors = BLOCK * b->lanes / VEC_BYTES;
     for (size_t at = first / 16 * 16; at < last; at += 16)
         transpose_16_many(rows, vectors, at, b->scores + at * vectors);
+}
+
+/* With one query, a row's scores are a lookup in one row of the matrix. Each store's excess is overwritten. */
+SPECIALISED void look_up_scores(int sixteens, const batch *b, size_t top, size_t first, size_t last) {
+    static const int8_t padding[SW_MOST_LETTERS];
+    const sw_pair *pair = b->fill->pairs[0];
+    const int8_t *rows[BLOCK];
+    for (size_t r = 0; r < BLOCK; r++)
+        rows[r] = top + r < (size_t)pair->rows ? b->fill->rules->byte_scores[pair->query[top + r]] : padding;
+    const size_t lanes = b->lanes;
+    char *restrict scores = (char *)b->scores;
+    for (const vec *target = b->target; first < last; first++) {
+        const vec codes = target[first];
+        for (size_t r = 0; r < BLOCK; r++)
+            vec_store(scores + (first * BLOCK + r) * lanes, vec_lookup_long(rows[r], sixteens, codes));
+    }
+}
+
+static void prepare_scores(const batch *b, size_t top, size_t first, size_t last) {
+    if (b->profiled) transpose_scores(b, top, first, last);
+    else if (b->fill->rules->letters <= 32) look_up_scores(2, b, top, first, last);
+    else look_up_scores(SW_MOST_LETTERS / 16, b, top, first, last);
 }
 
 static void prepare_ceilings(batch *b, int bytes) {
@@ -165,7 +188,7 @@ SPECIALISED vec fill_block(int bytes, bool general, bool plain, bool keep, batch
 }
 
 SPECIALISED vec fill_any_block(int bytes, bool keep, batch *b, size_t top, vec *kept) {
-    if (!b->plain) transpose_scores(b, top, first_column(b, top), end_column(b, top));
+    if (!b->plain) prepare_scores(b, top, first_column(b, top), end_column(b, top));
     if (b->general) return fill_block(bytes, true, b->plain, true, b, top, kept);
     if (b->plain)
         return keep ? fill_block(bytes, false, true, true, b, top, kept)

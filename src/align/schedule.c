@@ -150,17 +150,27 @@ static int by_columns(const void *a, const void *b) {
     return x->plain != y->plain ? x->plain - y->plain : x->columns - y->columns;
 }
 
+static int by_query(const void *a, const void *b) {
+    const uintptr_t x = (uintptr_t)(*(sw_pair *const *)a)->query, y = (uintptr_t)(*(sw_pair *const *)b)->query;
+    return x != y ? (x > y) - (x < y) : by_columns(a, b);
+}
+
 static void sort(sw_pair **pairs, size_t count, int (*order)(const void *, const void *)) {
     size_t sorted = 1;
     while (sorted < count && order(pairs + sorted - 1, pairs + sorted) <= 0) sorted++;
     if (sorted < count) qsort(pairs, count, sizeof *pairs, order);
 }
 
-/* Brings pairs of like size together: into slabs by their rows, and within each slab by their columns. */
+/* Brings pairs of like size together: into slabs by their rows, and within each slab by their columns.
+ * A query with many targets is a slab of its own, since lanes that share a query are faster. */
 static void group_by_size(sw_pair **pairs, size_t count, size_t lanes) {
     const size_t slab = lanes * (size_t)ceil(sqrt((double)count / (double)lanes));
-    sort(pairs, count, by_rows);
-    for (size_t first = 0; first < count; first += slab) sort(pairs + first, SW_MIN(slab, count - first), by_columns);
+    size_t queries = 1;
+    for (size_t i = 1; i < count; i++) queries += pairs[i]->query != pairs[i - 1]->query;
+    const bool shared = count >= 8 * lanes * queries;
+    sort(pairs, count, shared ? by_query : by_rows);
+    for (size_t first = 0; !shared && first < count; first += slab)
+        sort(pairs + first, SW_MIN(slab, count - first), by_columns);
 }
 
 /* Runs a group in lanes, within guessed bands if that is wanted and possible. */

@@ -109,6 +109,9 @@ static bool matches_scalar(shape form, swathe_tier tier, sw_random *random) {
                     .memory_size = MEMORY};
     for (size_t i = 0; i < fill.count; i++)
         *(pointers[i] = &pairs[i]) = draw_pair(random, codes[i][0], codes[i][1], plain, banded);
+    if (!banded && below(random, 2)) /* one query in every lane */
+        for (size_t i = 1; i < fill.count; i++)
+            pairs[i].query = pairs->query, pairs[i].rows = pairs->rows, pairs[i].lowest = pairs->lowest;
     if (form == DIAGONAL) sweep(tier, bytes, &rules, pairs, drop, NULL);
     else if ((form == LANES ? kernel->in_lanes : kernel->striped)(&fill)) return false;
 

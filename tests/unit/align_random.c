@@ -33,13 +33,19 @@ static swathe_sequence draw_sequence(trial *t, int length, const swathe_sequence
 }
 
 static trial draw_trial(int seed, int shortest, int longest, int most_pairs) {
-    static const char *const alphabets[] = {"ACGT", "ACGTACGTN", "AC", "ACGTACGTRYSWKMBDHVN",
-                                            "ARNDCQEGHILKMFPSTWYVBZX*"};
+    static const char *const alphabets[] = {"ACGT",
+                                            "ACGTACGTN",
+                                            "AC",
+                                            "ACGTACGTRYSWKMBDHVN",
+                                            "ARNDCQEGHILKMFPSTWYVBZX*",
+                                            "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+-*/=<>"};
     trial made = {.random = {(uint64_t)seed}}, *t = &made;
-    const int alphabet = below(t, 5), scale = below(t, 8) ? 1 : below(t, 2) ? 20 : 300;
+    const int alphabet = below(t, 6), scale = below(t, 8) ? 1 : below(t, 2) ? 20 : 300;
     t->letters = alphabets[alphabet];
-    t->matrix =
-        alphabet == 4 ? named(below(t, 2) ? "BLOSUM62" : "PAM250") : dna(scale * below(t, 6), scale * below(t, 7));
+    if (alphabet == 5) assert_ok(swathe_matrix_identity(t->letters, scale * 3, scale, &t->matrix, NULL));
+    else
+        t->matrix =
+            alphabet == 4 ? named(below(t, 2) ? "BLOSUM62" : "PAM250") : dna(scale * below(t, 6), scale * below(t, 7));
     t->options = swathe_align_defaults(t->matrix);
     t->options.gaps = (swathe_gaps){.open = scale * below(t, 12), .extend = scale * below(t, 4)};
     t->options.mode = (swathe_mode)below(t, 5);
@@ -160,6 +166,8 @@ static void compare_kernels(int trials, int shortest, int longest, int most_pair
             options.detail = round < 4 ? SWATHE_DETAIL_CIGAR : (swathe_detail)(round - 3);
             options.trace_memory = round ? t.options.trace_memory : (size_t)below(&t, 20000);
             swathe_aligner *aligner = aligner_with(options);
+            /* After perfect matches the aligner guesses the narrowest bands. */
+            if (round % 2) assert_ok(swathe_align_batch(aligner, t.queries, t.queries, t.count, got, NULL));
             assert_ok(swathe_align_batch(aligner, t.queries, t.targets, t.count, got, NULL));
             for (size_t i = 0; i < t.count; i++)
                 if (!agree(options.detail, &wanted[i], &got[i]))
@@ -178,6 +186,26 @@ static void tiny_pairs_are_the_same_in_every_kernel(void **state) {
 }
 static void short_pairs_are_the_same_in_every_kernel(void **state) { (void)state, compare_kernels(250, 0, 300, 40); }
 static void long_pairs_are_the_same_in_every_kernel(void **state) { (void)state, compare_kernels(60, 600, 2400, 1); }
+
+static void one_query_against_many_equals_a_loop(void **state) {
+    (void)state;
+    for (int seed = 1; seed <= 150; seed++) {
+        trial t = draw_trial(seed, 0, 200, MOST_PAIRS);
+        draw_extras(&t);
+        swathe_aligner *alone = aligner_with(t.options);
+        t.options.shape = SWATHE_SHAPE_LANES;
+        swathe_aligner *together = aligner_with(t.options);
+        swathe_alignment wanted, got[MOST_PAIRS];
+        assert_ok(swathe_align_many(together, t.queries[0], t.targets, t.count, got, NULL));
+        for (size_t i = 0; i < t.count; i++) {
+            assert_ok(swathe_align(alone, t.queries[0], t.targets[i], &wanted, NULL));
+            if (!agree(SWATHE_DETAIL_CIGAR, &wanted, &got[i])) fail_msg("seed %d, target %zu", seed, i);
+        }
+        swathe_aligner_free(alone);
+        swathe_aligner_free(together);
+        release(&t);
+    }
+}
 
 static void a_table_of_affine_costs_changes_nothing(void **state) {
     (void)state;
@@ -254,6 +282,7 @@ int main(void) {
         cmocka_unit_test(tiny_pairs_are_the_same_in_every_kernel),
         cmocka_unit_test(short_pairs_are_the_same_in_every_kernel),
         cmocka_unit_test(long_pairs_are_the_same_in_every_kernel),
+        cmocka_unit_test(one_query_against_many_equals_a_loop),
         cmocka_unit_test(a_table_of_affine_costs_changes_nothing),
         cmocka_unit_test(ties_are_all_that_enumeration_finds),
     };
