@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MARGIN = 2 * SW_WIDEST_VECTOR, DIAGONALS_PER_TRIM = 16, NO_ROW = 1 << 30 };
+enum { MARGIN = 2 * SW_WIDEST_VECTOR, DIAGONALS_PER_TRIM = 16, TELLING_RUN = 40, NO_ROW = 1 << 30 };
 
 typedef struct {
     int32_t diagonal;
@@ -136,6 +136,11 @@ static void look_up_scores(const sw_sweep *s, sw_span span) {
         sw_cell_set(bytes, out, row, scores[query[row - 1] * letters + target[d - row - 1]]);
 }
 
+static void start_free(sw_sweep *s, int32_t row) {
+    set_cell(s, row, -s->offset);
+    s->highest = sw_most(s->highest, -s->offset);
+}
+
 static void fill(sw_sweep *s, sw_span span) {
     const sw_span live = live_rows(s);
     const int32_t d = ++s->diagonal;
@@ -154,8 +159,8 @@ static void fill(sw_sweep *s, sw_span span) {
     s->highest = s->kernel->diagonal(&diagonal);
     s->spans[d & 1] = span;
     if (s->rules->local) return;
-    if (span.low == 0 && s->rules->free_target_start) set_cell(s, 0, -s->offset);
-    if (span.high == d && s->rules->free_query_start) set_cell(s, d, -s->offset);
+    if (span.low == 0 && s->rules->free_target_start) start_free(s, 0);
+    if (span.high == d && s->rules->free_query_start) start_free(s, d);
 }
 
 static void offer_ends(const sw_sweep *s, sw_span span) {
@@ -190,12 +195,28 @@ static bool is_hopeless(const sw_sweep *s, int32_t row) {
     return (int64_t)score_at(s, row) + rules->gain * pairs_left - gap < s->at_least;
 }
 
-static void trim(sw_sweep *s, sw_span *span) {
+/* With a free start the alignment may begin anywhere, so for a while the beam waits for a telling score, and then it
+ * closes on that. From there it drops the lower of its two ends. */
+static void narrow_to_beam(sw_sweep *s, sw_span *span) {
     const int32_t dead = sw_cell_bottom(s->bytes);
-    while (s->beam && span->high - span->low >= s->beam) {
+    if ((s->rules->free_query_start || s->rules->free_target_start) &&
+        s->highest + s->offset < TELLING_RUN * s->rules->gain &&
+        s->diagonal < sw_most(s->pair->rows, s->pair->columns) / 2 && span->low == 0 && span->high == s->diagonal)
+        return;
+    if (span->high - span->low > 2 * s->beam) {
+        const int32_t peak = s->kernel->find(sw_sweep_cells(s), span->low, s->highest);
+        while (span->low < peak - s->beam / 2) set_cell(s, span->low++, dead);
+        while (span->high > peak + s->beam / 2) set_cell(s, span->high--, dead);
+    }
+    while (span->high - span->low >= s->beam) {
         int32_t lead = score_at(s, span->low) - score_at(s, span->high);
         set_cell(s, lead < ((span->high - span->low) & 1) ? span->low++ : span->high--, dead);
     }
+}
+
+static void trim(sw_sweep *s, sw_span *span) {
+    const int32_t dead = sw_cell_bottom(s->bytes);
+    if (s->beam) narrow_to_beam(s, span);
     if (s->drop < 0 && s->at_least == SW_NO_SCORE) return;
     while (!is_empty(*span) && is_hopeless(s, span->low)) set_cell(s, span->low++, dead);
     while (!is_empty(*span) && is_hopeless(s, span->high)) set_cell(s, span->high--, dead);

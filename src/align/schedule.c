@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 enum {
-    LONG_PAIR = 2000,           /* from here, skipping hopeless cells saves more than anti-diagonals cost */
+    LONG_PAIR = 2500,           /* from here, skipping hopeless cells saves more than anti-diagonals cost */
     LONGEST_IN_LANES = 1 << 16, /* every lane is padded to the longest */
     LARGEST_PROFILE = 1 << 27,  /* bytes */
     LONGEST_BACKOFF = 64
@@ -133,9 +133,8 @@ static bool is_worth_lanes(const schedule *s, sw_pair *const *pairs, size_t coun
             alone += (pair->rows + pair->columns) * (30 + (pair->highest - pair->lowest) / (double)lanes);
         else alone += (1.3 * pair->rows / (double)lanes + 3) * (pair->columns + (double)lanes);
     }
-    bool forced = s->aligner->options.shape == SWATHE_SHAPE_LANES;
-    return lanes_have_room(s, rows, columns) &&
-           (forced || (double)rows * sw_least(columns, highest - lowest + 4) < alone);
+    const double together = (double)rows * sw_least(columns, highest - lowest + 4);
+    return lanes_have_room(s, rows, columns) && (s->aligner->options.shape == SWATHE_SHAPE_LANES || together < alone);
 }
 
 static int by_rows(const void *a, const void *b) {

@@ -69,7 +69,8 @@ static swathe_status add_machine(comparison *c, const char *path, swathe_error *
         return sw_fail(err, SWATHE_ERR_FORMAT, "%s: not from swathe bench --json: %s", path, reason.text);
     if (!json_array_size(results) || json_array_size(results) > MOST_RESULTS)
         return sw_fail(err, SWATHE_ERR_FORMAT, "%s: expected from 1 to %d results", path, MOST_RESULTS);
-    sw_describe(&c->labels[machine], "%.40s: %.64s, %d threads", slash ? slash + 1 : path, cpu, threads);
+    sw_describe(&c->labels[machine], "%.40s: %.80s, %d thread%s", slash ? slash + 1 : path, cpu, threads,
+                threads == 1 ? "" : "s");
     for (size_t i = 0; i < json_array_size(results); i++) {
         double value;
         if (json_unpack(json_array_get(results, i), SW_RESULT_JSON("F", &name, &tier, &value, &unit)) != 0 ||

@@ -13,7 +13,7 @@
 
 enum { GENOME_WORDS = 1 << 19, SAMPLE = 8, SEARCHES = 1 << 16, LINE_WORDS = 8, HOPS = 1 << 16 };
 
-/* The genome is random, and its word i is sw_mix(i + 1), so each search is for one of its words. */
+/* The genome is random, and each search is for one of its words. */
 typedef struct {
     const sw_fm *fm;
     const sw_fm_kernels *kernels;
@@ -22,6 +22,8 @@ typedef struct {
     uint64_t steps;
 } index_state;
 
+/* Without the XOR, the words of i and 4i would now and then be the same bases, one place apart. */
+static uint64_t genome_word(uint64_t i) { return sw_mix(i ^ 0x9e3779b97f4a7c15); }
 static uint64_t word_sought(size_t search) { return sw_mix(search) % GENOME_WORDS; }
 
 static swathe_status build_index(swathe_index **out, swathe_error *err) {
@@ -31,7 +33,7 @@ static swathe_status build_index(swathe_index **out, swathe_error *err) {
     sw_append(&fasta, header, strlen(header));
     for (uint64_t i = 0; i < GENOME_WORDS; i++)
         for (int base = 0; base < SW_WORD_BASES; base++)
-            fasta.at[fasta.count++] = "ACGT"[sw_mix(i + 1) >> 2 * base & 3];
+            fasta.at[fasta.count++] = "ACGT"[genome_word(i) >> 2 * base & 3];
     sw_output file = {.name = "a file in memory", .descriptor = memfd_create("genome", MFD_CLOEXEC)};
     swathe_status status =
         file.descriptor < 0 ? sw_fail_errno(err, file.name) : sw_output_write(&file, fasta.at, fasta.count, err);
@@ -65,7 +67,7 @@ static swathe_status open_index(sw_case *c, sw_case_inputs *inputs, swathe_error
     swathe_status status = !s ? sw_fail_memory(err) : inputs->index ? SWATHE_OK : build_index(&inputs->index, err);
     if (status != SWATHE_OK) return status;
     s->fm = &inputs->index->fm, s->kernels = sw_fm_kernels_for(c->tier);
-    for (size_t i = 0; i < SEARCHES; i++) s->words[i] = sw_mix(word_sought(i) + 1);
+    for (size_t i = 0; i < SEARCHES; i++) s->words[i] = genome_word(word_sought(i));
     run_rank(c, err);
     for (size_t i = 0; i < SEARCHES; i++) s->rows[i] = s->searches[i].low;
     run_locate(c, err);

@@ -10,22 +10,20 @@
 #include <swathe/bench.h>
 #include <sys/utsname.h>
 
-enum { USUAL_SECONDS = 20, NAME_SIZE = 160 };
+enum { USUAL_SECONDS = 20, NAME_SIZE = 200 };
 
-/* Linux on ARM gives no name, only the numbers of the maker and the core. */
+/* Virtual machines blur the name, and Linux on ARM gives none, so the numbers that identify the core follow it. */
 static void name_cpu(char *name) {
-    char maker[32] = "", part[32] = "";
+    char model[128] = "", family[32] = "?", part[32] = "?";
     FILE *file = fopen("/proc/cpuinfo", "r");
-    *name = '\0';
-    for (char line[256]; file && !*name && fgets(line, sizeof line, file);) {
-        sscanf(line, "model name : %127[ -~]", name);
-        sscanf(line, "CPU implementer : %31s", maker);
-        sscanf(line, "CPU part : %31s", part);
+    for (char line[256]; file && fgets(line, sizeof line, file) && *line != '\n';) {
+        sscanf(line, "model name : %127[ -~]", model);
+        sscanf(line, "cpu family : %31s", family), sscanf(line, "CPU implementer : %31s", family);
+        sscanf(line, "model : %31s", part), sscanf(line, "CPU part : %31s", part);
     }
     if (file) fclose(file);
     struct utsname system;
-    if (!*name && uname(&system) == 0)
-        snprintf(name, NAME_SIZE, *part ? "%s, implementer %s, part %s" : "%s", system.machine, maker, part);
+    snprintf(name, NAME_SIZE, "%s (%s/%s)", *model || uname(&system) != 0 ? model : system.machine, family, part);
 }
 
 /* The fastest run counts: other work on the machine only ever slows one. */
@@ -50,7 +48,7 @@ static bool format_table(const sw_cases *cases, const double *values, const char
     swathe_tier last = SWATHE_TIER_AUTO;
     for (size_t i = 0; i < cases->count; i++) last = SW_MAX(last, cases->at[i].tier);
     for (size_t i = 0; i < cases->count; i++) measured[cases->at[i].tier ? cases->at[i].tier : last] = true;
-    bool done = sw_appendf(text, "# %s, %d threads, swathe %s\n#case\tunit", cpu, threads, swathe_version());
+    bool done = sw_appendf(text, "# %s; threads: %d; swathe %s\n#case\tunit", cpu, threads, swathe_version());
     for (swathe_tier tier = 0; tier < SWATHE_TIER_COUNT; tier++)
         if (measured[tier]) done &= sw_appendf(text, "\t%s", tier ? swathe_tier_name(tier) : "value");
     for (size_t i = 0; i < cases->count;) {

@@ -184,9 +184,11 @@ class Align(Case):
 
 class Bench(Case):
     def test_results_are_saved_and_compared(self):
-        for only, unit in ("random-50", "GCUPS"), ("latency/16K", "ns"), ("all-threads", "GCUPS"):
+        for only, unit in ("random-50", "GCUPS"), ("latency/16K", "ns"), ("index-locate", "M rows/s"):
             rows = self.rows("bench", "--seconds", "0.01", "-t", "2", "--only", only, "--json", "a.json")
             self.assertEqual(rows[0][:2], [only, unit])
+        self.assertEqual([row[0] for row in self.rows("bench", "--seconds", "0.01", "-t", "2", "--only", "threads")],
+                         ["threads/1", "all-threads"])
         saved = json.loads((self.folder / "a.json").read_text())
         self.assertTrue(saved["cpu"] and saved["results"][0]["value"] > 0)
         results = [{"case": "x", "tier": tier, "value": value, "unit": "GCUPS"}

@@ -132,7 +132,7 @@ static void compare_with_parasail(int trials, int shortest, int longest, int mos
 static void short_pairs_score_as_in_parasail(void **state) {
     (void)state, compare_with_parasail(600, 1, 250, MOST_PAIRS);
 }
-static void long_pairs_score_as_in_parasail(void **state) { (void)state, compare_with_parasail(30, 2000, 3000, 1); }
+static void long_pairs_score_as_in_parasail(void **state) { (void)state, compare_with_parasail(30, 2500, 3500, 1); }
 
 static bool agree(swathe_detail detail, const swathe_alignment *a, const swathe_alignment *b) {
     if (a->score != b->score) return false;
@@ -185,7 +185,7 @@ static void tiny_pairs_are_the_same_in_every_kernel(void **state) {
     (void)state, compare_kernels(500, 0, 12, MOST_PAIRS);
 }
 static void short_pairs_are_the_same_in_every_kernel(void **state) { (void)state, compare_kernels(250, 0, 300, 40); }
-static void long_pairs_are_the_same_in_every_kernel(void **state) { (void)state, compare_kernels(60, 600, 2400, 1); }
+static void long_pairs_are_the_same_in_every_kernel(void **state) { (void)state, compare_kernels(60, 600, 3000, 1); }
 
 static void one_query_against_many_equals_a_loop(void **state) {
     (void)state;
