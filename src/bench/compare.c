@@ -31,7 +31,7 @@ static bool lower_is_better(const row *r) { return strcmp(r->unit, "ns") == 0; }
 static row *row_for(comparison *c, const char *name, const char *tier, const char *unit) {
     size_t place = c->rows.count;
     for (size_t i = 0; i < c->rows.count; i++) {
-        if (strcmp(c->rows.at[i].name, name) != 0 || strcmp(c->rows.at[i].unit, unit) != 0) continue;
+        if (strcmp(c->rows.at[i].name, name) != 0) continue;
         if (strcmp(c->rows.at[i].tier, tier) == 0) return &c->rows.at[i];
         place = i + 1;
     }
@@ -78,6 +78,10 @@ static swathe_status add_machine(comparison *c, const char *path, swathe_error *
             return sw_fail(err, SWATHE_ERR_FORMAT,
                            "%s: result %zu: expected a case, a tier, a unit and a positive value", path, i + 1);
         if (!add_result(c, machine, name, tier, unit, value)) return sw_fail_memory(err);
+        const row *best = row_for(c, name, BEST, unit);
+        if (best && strcmp(best->unit, unit) != 0)
+            return sw_fail(err, SWATHE_ERR_FORMAT, "%s: result %zu: %s is in %s here, but in %s before", path, i + 1,
+                           name, unit, best->unit);
     }
     return SWATHE_OK;
 }

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 enum { READ_CHUNK = 1 << 16, LARGEST_FILE = 1 << 26 };
-static const char SEPARATORS[] = " \t\r,";
+static const char SEPARATORS[] = " \t,";
 
 typedef struct {
     const char *path;
@@ -40,7 +40,9 @@ static swathe_status read_whole(words *w, swathe_error *err) {
 /* Moves to the next line that has words before any '#'. */
 static bool take_line(words *w) {
     while (w->next_line) {
-        w->next_word = strsep(&w->next_line, "\n");
+        const bool crlf = strncmp(w->next_line + strcspn(w->next_line, "\r\n"), "\r\n", 2) == 0;
+        w->next_word = strsep(&w->next_line, "\r\n");
+        if (crlf) w->next_line++;
         w->line++;
         w->next_word[strcspn(w->next_word, "#")] = '\0';
         if (w->next_word[strspn(w->next_word, SEPARATORS)]) return true;
@@ -48,11 +50,9 @@ static bool take_line(words *w) {
     return false;
 }
 
-static const char *peek_word(words *w) { return w->next_word += strspn(w->next_word, SEPARATORS); }
-
 /* NULL at the end of the line. */
 static const char *take_word(words *w) {
-    const char *word = peek_word(w);
+    const char *word = w->next_word += strspn(w->next_word, SEPARATORS);
     w->next_word += strcspn(word, SEPARATORS);
     if (*w->next_word) *w->next_word++ = '\0';
     return *word ? word : NULL;

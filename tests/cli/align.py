@@ -136,7 +136,7 @@ class Align(Case):
     def test_scoring_files_as_people_save_them(self):
         lines = MATRIX.splitlines()
         for content in (MATRIX, "\ufeff" + MATRIX.lower().replace("\n", "\r\n\r\n"), MATRIX.replace("  ", "\t"),
-                        gzip.compress(MATRIX.encode()), "\n".join(lines[:2] + lines[:1:-1])):
+                        gzip.compress(MATRIX.encode()), "\n".join(lines[:2] + lines[:1:-1]), MATRIX.replace("\n", "\r")):
             self.write("m", content)
             rows = self.rows("align", "--mode", "local", "--matrix", "m", "-", "t.fa", input=">q\naucgg")
             self.assertEqual(rows[0][2], "6")
@@ -198,6 +198,8 @@ class Bench(Case):
         self.assertIn(["x", "best", "GCUPS", "-", "7.00"], rows)
         self.assertLessEqual({"b.json: <A&B>, 2 threads", "7.0 GCUPS", "not measured"},
                              set(self.svg_texts("swathe-bench.svg")))
+        self.write("c.json", json.dumps({**saved, "results": [{**results[0], "unit": "MCUPS"}]}))
+        self.refuse(["bench", "--compare", "b.json", "c.json"], "c.json: result 1: x is in MCUPS")
 
     def test_bad_results_are_named(self):
         self.refuse(["bench", "--compare", self.write("a.json", "{")], "a.json: line 1")
