@@ -210,6 +210,9 @@ SPECIALISED void fill_steps(int bytes, size_t pieces, bool plain, const stripes 
 
 SPECIALISED size_t striped(int bytes, sw_fill *fill) {
     sw_pair *pair = fill->pairs[0];
+    /* A short query gains nothing from the widest vectors: it takes more steps, and each waits longer for the last. */
+    if (sizeof(vec) == SW_WIDEST_VECTOR && pair->rows * bytes <= 5 * VEC_BYTES / 2)
+        return sw_pair_kernels_for(SWATHE_TIER_AVX2)->widths[bytes / 2].striped(fill);
     const size_t lanes = VEC_BYTES / (size_t)bytes, depth = ((size_t)pair->rows + lanes - 1) / lanes;
     stripes s = {.rules = fill->rules,
                  .pair = pair,

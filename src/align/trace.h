@@ -5,6 +5,7 @@
 #define SW_ALIGN_TRACE_H
 
 #include "align/aligner.h"
+#include "simd/packed.h"
 
 typedef struct {
     const sw_rules *rules;
@@ -12,6 +13,7 @@ typedef struct {
     sw_end at;
     int32_t gap;          /* the next length to try from `at`; 0 for an aligned pair */
     uint32_t *next, *end; /* the operations so far, written backwards */
+    bool trusts_matches;
 } sw_trace;
 
 /* The score of a cell in the band and off the border, or SW_NO_SCORE. */
@@ -21,7 +23,14 @@ typedef int32_t sw_cell_reader(const void *cells, int32_t row, int32_t column);
 static inline bool sw_trace_start(swathe_aligner *aligner, const sw_pair *pair, sw_trace *trace) {
     size_t most = 2 * (size_t)sw_least(pair->end.row, pair->end.column) + 2;
     if (!sw_reserve(&aligner->path, most)) return false;
-    *trace = (sw_trace){&aligner->rules, pair, pair->end, 0, aligner->path.at + most, aligner->path.at + most};
+    const sw_rules *rules = &aligner->rules;
+    *trace = (sw_trace){rules,
+                        pair,
+                        pair->end,
+                        0,
+                        aligner->path.at + most,
+                        aligner->path.at + most,
+                        pair->plain && rules->by_xor[0] == rules->gain && aligner->options.xdrop == SWATHE_UNLIMITED};
     return true;
 }
 
@@ -46,6 +55,15 @@ static inline __attribute__((always_inline)) int32_t sw_trace_cell(const sw_trac
     return row && column ? read(cells, row, column) : sw_border(t->rules, row, column);
 }
 
+/* How many of the 8 letters before these are equal bases, counting back. A pair with the highest score is always an
+ * optimal last step, unless X-drop has removed cells, so no cell need be read for these. */
+static inline int32_t sw_matches_before(const uint8_t *query, const uint8_t *target) {
+    const uint64_t letters = sw_load_word(query - 8);
+    const uint64_t others =
+        (letters ^ sw_load_word(target - 8)) | (letters & UINT64_C(0x0101010101010101) * SW_QUERY_N);
+    return others ? __builtin_clzll(others) / 8 : 8;
+}
+
 /* Takes aligned pairs for as long as they explain the score. Most of any path is this loop. */
 static inline __attribute__((always_inline)) void sw_trace_pairs(sw_trace *t, sw_cell_reader *read, const void *cells,
                                                                  int32_t first) {
@@ -53,7 +71,12 @@ static inline __attribute__((always_inline)) void sw_trace_pairs(sw_trace *t, sw
     const int32_t *scores = t->rules->scores, letters = t->rules->letters, stop = t->rules->local ? 0 : SW_NO_SCORE;
     const int32_t most = sw_least(sw_least(t->at.row, t->at.column), (t->at.row + t->at.column - first) / 2);
     int32_t row = t->at.row - 1, column = t->at.column - 1, score = t->at.score, taken = 0;
+    const int32_t gain = t->rules->gain, last_word = t->trusts_matches ? most - 8 : 0;
     for (; taken < most && score != stop; taken++, row--, column--) {
+        for (int32_t run = 8; run == 8 && taken < last_word && score - 8 * gain > stop;) {
+            run = sw_matches_before(query + row + 1, target + column + 1);
+            taken += run, row -= run, column -= run, score -= run * gain;
+        }
         int32_t before = score - scores[query[row] * letters + target[column]];
         if (before != (row && column ? read(cells, row, column) : sw_border(t->rules, row, column))) {
             t->gap = 1;

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST = 150, LETTERS = 20, MEMORY = 4 << 20, FEWEST_EXACT = 100 };
+enum { LONGEST = 220, LETTERS = 20, MEMORY = 4 << 20, FEWEST_EXACT = 100 };
 
 static _Alignas(SW_WIDEST_VECTOR) char memory[MEMORY], sweep_memory[1 << 16];
 static int32_t scores[LETTERS * LETTERS], defined[LONGEST + 1][LONGEST + 1];
