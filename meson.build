@@ -6,7 +6,11 @@ cc = meson.get_compiler('c')
 add_project_arguments('-D_GNU_SOURCE', '-ffp-contract=off', '-Wshadow', '-Wstrict-prototypes', '-Wvla',
   '-DSWATHE_BUILD_VERSION="@0@"'.format(meson.project_version()), language: 'c')
 
-public_includes = include_directories('include')
+# GCC clears a small struct with a string instruction, which takes longer to start than the mapper spends on a hit.
+add_project_arguments(cc.get_supported_arguments('-mmemset-strategy=vector_loop:256:noalign,libcall:-1:noalign'),
+  language: 'c')
+
+public_includes =  include_directories('include')
 # src/ is included as "base/error.h" and so on, simd/ as "simd/band.h".
 includes = [public_includes, include_directories('src', '.')]
 

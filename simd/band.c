@@ -14,8 +14,8 @@ FOR_EACH_WIDTH void transpose(bool wide, const uint8_t *const *sequences, size_t
     for (size_t i = 0; wide && i < length; i++) out[i] = vec_load_widened(out + i);
 }
 
-FOR_EACH_WIDTH vec pair_loss(bool wide, vec table, vec query, vec target) {
-    vec sum = vec_min_u8(vec_add_u8(query, target), vec_splat_u8(SW_BAND_OUTSIDE));
+FOR_EACH_WIDTH vec pair_loss(bool wide, vec table, vec query, vec target, vec closed) {
+    vec sum = vec_min_u8(vec_or(vec_add_u8(query, target), closed), vec_splat_u8(SW_BAND_OUTSIDE));
     if (!wide) return vec_lookup(table, sum);
     vec loss = vec_lookup(table, vec_or(sum, vec_splat_u16(0x8000)));
     vec outside = vec_sub_sat_u16(sum, vec_splat_u16(SW_BAND_OUTSIDE - 1)); /* 1 or 0 */
@@ -28,11 +28,22 @@ FOR_EACH_WIDTH vec load_start_clips(bool wide, const uint32_t *clips) {
     return wide ? vec_load_widened(narrow) : vec_load(narrow);
 }
 
+/* For each column, SW_BAND_OUTSIDE in the lanes whose band does not reach it. */
+FOR_EACH_WIDTH void close_columns(bool wide, const sw_band_batch *batch, vec *closed) {
+    for (size_t column = 0; column <= batch->width; column++) closed[column] = vec_zero();
+    for (size_t lane = 0; lane < (size_t)VEC_BYTES >> wide; lane++)
+        ((uint8_t *)(closed + batch->widths[lane]))[lane << wide] = SW_BAND_OUTSIDE;
+    for (size_t column = 1; column < batch->width; column++)
+        closed[column] = vec_or(closed[column], closed[column - 1]);
+}
+
 FOR_EACH_WIDTH void fill(bool wide, const sw_band_batch *batch) {
     const size_t rows = batch->rows, width = batch->width;
     const sw_band_losses *losses = &batch->losses;
     vec *restrict query = batch->scratch, *restrict target = query + rows + 16;
-    vec *restrict best = target + rows + width + 16, *restrict inserting = best + width;
+    vec *restrict best = target + rows + width + 16, *restrict closed = best + width,
+                  *restrict inserting = closed + width + 1;
+    close_columns(wide, batch, closed);
     transpose(wide, batch->queries, rows, query);
     transpose(wide, batch->targets, rows + width - 1, target);
 
@@ -49,7 +60,7 @@ FOR_EACH_WIDTH void fill(bool wide, const sw_band_batch *batch) {
     for (size_t row = 0; row < rows; row++, cells += width + 1) {
         vec deleting = vec_zero(), row_best = vec_zero(), base = query[row];
         for (size_t column = 0; column < width; column++) {
-            vec loss = pair_loss(wide, table, base, target[row + column]);
+            vec loss = pair_loss(wide, table, base, target[row + column], closed[column]);
             vec paired = lose(wide, better(wide, best[column], start), loss), inserted = inserting[column + 1];
             cells[column] = paired;
             row_best = better(wide, row_best, paired);

@@ -25,13 +25,14 @@ typedef struct {
      * All SW_BAND_MOST_LANES must be set; spare lanes may repeat another. */
     const uint8_t *queries[SW_BAND_MOST_LANES], *targets[SW_BAND_MOST_LANES];
     uint32_t start_clips[SW_BAND_MOST_LANES];
+    uint32_t widths[SW_BAND_MOST_LANES]; /* a lane's cells from this column on are dead */
     /* Aligned to SW_WIDEST_VECTOR. Each row has `width` cells and then the best of them; each cell has every lane. */
     void *cells;
     void *scratch; /* aligned too, of sw_band_scratch_bytes */
 } sw_band_batch;
 
 static inline size_t sw_band_scratch_bytes(size_t rows, size_t width) {
-    return (2 * rows + 3 * width + 40) * SW_WIDEST_VECTOR;
+    return (2 * rows + 4 * width + 40) * SW_WIDEST_VECTOR;
 }
 
 typedef struct {

@@ -1,6 +1,8 @@
 #include "simd/fm.h"
 
-enum { IN_FLIGHT = 256, LOOK_AHEAD = 32 };
+#include "simd/burst.h"
+
+enum { IN_FLIGHT = 256 };
 
 /* For each offset in a line, the bits of its three words that lie before it. */
 #define BITS_BELOW(n) ((n) <= 0 ? 0 : (n) >= 64 ? UINT64_MAX : (UINT64_C(1) << ((n)&63)) - 1)
@@ -42,15 +44,14 @@ static inline uint64_t first_kmer(const sw_fm *fm, const sw_fm_search *search) {
 
 static uint64_t start(const sw_fm *shared, sw_fm_search *searches, size_t count) {
     const sw_fm local = *shared, *fm = &local; /* a copy cannot alias the searches, so it stays in registers */
-    for (size_t i = 0; i < count + LOOK_AHEAD; i++) {
-        if (i < count) {
-            searches[i].low = first_kmer(fm, &searches[i]);
-            const char *entry = sw_packed_address(fm->first_rows, searches[i].low);
+    for (size_t i = 0; i < count; i++) searches[i].low = first_kmer(fm, &searches[i]);
+    for (size_t i = 0; i < count; i++) {
+        for (sw_burst ahead = sw_burst_at(i, count); ahead.next < ahead.end; ahead.next++) {
+            const char *entry = sw_packed_address(fm->first_rows, searches[ahead.next].low);
             __builtin_prefetch(entry);
             __builtin_prefetch(entry + 12); /* the next entry may be in the next line */
         }
-        if (i < LOOK_AHEAD) continue;
-        sw_fm_search *search = &searches[i - LOOK_AHEAD];
+        sw_fm_search *search = &searches[i];
         search->high = sw_packed_get(fm->first_rows, search->low + 1);
         search->low = sw_packed_get(fm->first_rows, search->low);
         search->absent = search->low == search->high;
@@ -59,40 +60,56 @@ static uint64_t start(const sw_fm *shared, sw_fm_search *searches, size_t count)
     return count;
 }
 
-static inline bool goes_on(const sw_fm_search *search) {
-    return !search->absent & (search->end < search->limit) &
-           ((search->end < search->enough) | (search->high - search->low > search->rare));
+/* The searches in flight, and the lines that they will need. */
+typedef struct {
+    sw_fm_search *searches[IN_FLIGHT + 1];
+    const sw_fm_line *lines[2 * IN_FLIGHT + 2];
+    size_t count, line_count;
+} flight;
+
+/* Keeps the search if it needs another step. Without branches: when searches end cannot be predicted. */
+static inline void keep_going(const sw_fm *fm, sw_fm_search *search, flight *restrict going) {
+    const uint64_t more = sw_fm_goes_on(search), rows = search->high - search->low;
+    const uint32_t family = rows >> 32 ? UINT32_MAX : (uint32_t)rows;
+    const sw_fm_line *low = line_of(fm, search->low), *high = line_of(fm, search->high);
+    search->family ^= (search->family ^ family) & -(uint32_t)(search->end == search->enough);
+    going->searches[going->count] = search;
+    going->count += more;
+    going->lines[going->line_count] = low;
+    going->lines[going->line_count + 1] = high;
+    going->line_count += more + (more & (low != high));
 }
 
-/* Adds the search to `going` if it needs another step. Without branches: when searches end cannot be predicted. */
-static inline size_t keep_going(const sw_fm *fm, sw_fm_search *search, sw_fm_search **going, size_t count) {
-    uint64_t more = goes_on(search);
-    __builtin_prefetch(line_of(fm, search->low & -more));
-    __builtin_prefetch(line_of(fm, search->high & -more));
-    going[count] = search;
-    return count + more;
+static inline __attribute__((always_inline)) void prefetch_lines(flight *going) {
+    for (size_t i = 0; i < going->line_count; i++) __builtin_prefetch(going->lines[i]);
+    going->line_count = 0;
 }
 
-static uint64_t extend(const sw_fm *shared, sw_fm_search *searches, size_t count) {
+static inline void step(const sw_fm *fm, sw_fm_search *search) {
+    const unsigned base = 3 - sw_base_at(search->bases, search->end);
+    const uint64_t low = step_back(fm, search->low, base), high = step_back(fm, search->high, base);
+    const uint64_t present = -(uint64_t)(low != high);
+    search->low ^= (search->low ^ low) & present;
+    search->high ^= (search->high ^ high) & present;
+    search->end -= (uint32_t)present;
+    search->absent = !present;
+}
+
+static uint64_t extend(const sw_fm *shared, sw_fm_search *searches, size_t count, size_t stragglers) {
     const sw_fm local = *shared, *fm = &local;
-    sw_fm_search *going[IN_FLIGHT + 1];
-    uint64_t steps = 0;
-    for (size_t next = 0, active = 0; next < count || active;) {
-        size_t kept = 0;
+    flight going;
+    uint64_t steps = going.count = going.line_count = 0;
+    for (size_t next = 0; next < count || going.count > stragglers;) {
+        const size_t active = going.count;
+        going.count = 0;
         for (size_t i = 0; i < active; i++) {
-            sw_fm_search *search = going[i];
-            unsigned base = 3 - sw_base_at(search->bases, search->end);
-            uint64_t low = step_back(fm, search->low, base), high = step_back(fm, search->high, base);
-            uint64_t present = -(uint64_t)(low != high);
-            search->low ^= (search->low ^ low) & present;
-            search->high ^= (search->high ^ high) & present;
-            search->end -= (uint32_t)present;
-            search->absent = !present;
-            kept = keep_going(fm, search, going, kept);
+            step(fm, going.searches[i]);
+            keep_going(fm, going.searches[i], &going);
+            if (i % SW_BURST == SW_BURST - 1) prefetch_lines(&going);
         }
         steps += active;
-        for (active = kept; active < IN_FLIGHT && next < count; next++)
-            active = keep_going(fm, &searches[next], going, active);
+        while (going.count < IN_FLIGHT && next < count) keep_going(fm, &searches[next++], &going);
+        prefetch_lines(&going);
     }
     return steps;
 }
@@ -106,23 +123,25 @@ enum { STEPS_SHIFT = 44 };
 
 static uint64_t walk_to_samples(const sw_fm *fm, uint64_t *rows, size_t count) {
     uint64_t *going[IN_FLIGHT + 1], steps = 0;
+    const sw_fm_line *lines[IN_FLIGHT + 1];
     for (size_t next = 0, active = 0; next < count || active;) {
-        size_t kept = 0;
+        size_t kept = 0, fetched = 0;
         for (size_t i = 0; i < active; i++) {
             uint64_t *walker = going[i], row = *walker & sw_low_bits(STEPS_SHIFT);
             uint64_t earlier = row == fm->sentinel_row ? 0 : step_back(fm, row, base_before(fm, row));
-            uint64_t more = !is_sampled(fm, earlier);
             *walker += earlier - row + ((uint64_t)1 << STEPS_SHIFT);
-            __builtin_prefetch(line_of(fm, earlier & -more));
+            lines[kept] = line_of(fm, earlier);
             going[kept] = walker;
-            kept += more;
+            kept += !is_sampled(fm, earlier);
+            while (i % SW_BURST == SW_BURST - 1 && fetched < kept) __builtin_prefetch(lines[fetched++]);
         }
         steps += active;
         for (active = kept; active < IN_FLIGHT && next < count; next++) {
-            __builtin_prefetch(line_of(fm, rows[next]));
+            lines[active] = line_of(fm, rows[next]);
             going[active] = &rows[next];
             active += !is_sampled(fm, rows[next]);
         }
+        while (fetched < active) __builtin_prefetch(lines[fetched++]);
     }
     return steps;
 }
@@ -130,12 +149,11 @@ static uint64_t walk_to_samples(const sw_fm *fm, uint64_t *rows, size_t count) {
 static uint64_t locate(const sw_fm *shared, uint64_t *rows, size_t count) {
     const sw_fm local = *shared, *fm = &local;
     uint64_t steps = fm->sample_shift ? walk_to_samples(fm, rows, count) : 0, mask = sw_low_bits(STEPS_SHIFT);
-    for (size_t i = 0; i < count + LOOK_AHEAD; i++) {
-        if (i < count) __builtin_prefetch(sw_packed_address(fm->samples, (rows[i] & mask) >> fm->sample_shift));
-        if (i < LOOK_AHEAD) continue;
-        uint64_t *row = &rows[i - LOOK_AHEAD];
-        uint64_t position = sw_packed_get(fm->samples, (*row & mask) >> fm->sample_shift) + (*row >> STEPS_SHIFT);
-        *row = position >= fm->rows ? position % fm->rows : position; /* it walked past the start of the text */
+    for (size_t i = 0; i < count; i++) {
+        for (sw_burst ahead = sw_burst_at(i, count); ahead.next < ahead.end; ahead.next++)
+            __builtin_prefetch(sw_packed_address(fm->samples, (rows[ahead.next] & mask) >> fm->sample_shift));
+        uint64_t position = sw_packed_get(fm->samples, (rows[i] & mask) >> fm->sample_shift) + (rows[i] >> STEPS_SHIFT);
+        rows[i] = position >= fm->rows ? position % fm->rows : position; /* it walked past the start of the text */
     }
     return steps + count;
 }

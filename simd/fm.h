@@ -40,15 +40,22 @@ typedef struct {
     uint32_t end;         /* the bases before this are matched */
     uint32_t enough;      /* it stops once it is this far and has at most `rare` rows, */
     uint32_t rare;
-    uint32_t limit; /* or here, */
-    bool absent;    /* or, setting this, when the next base would leave no rows */
+    uint32_t limit;  /* or here, */
+    uint32_t family; /* set to its rows, or UINT32_MAX if more, when it gets to `enough` */
+    bool absent;     /* or, setting this, when the next base would leave no rows */
 } sw_fm_search;
 
-typedef struct {
-    /* Reads the first k bases, from `end`, in one step. If they are absent, `end` is at the last and there are no rows.
-     * The rows may include suffixes shorter than k. Both return the number of lines and entries that they read. */
+static inline bool sw_fm_goes_on(const sw_fm_search *search) {
+    return !search->absent & (search->end < search->limit) &
+           ((search->end < search->enough) | (search->high - search->low > search->rare));
+}
+
+typedef struct { /* Reads the first k bases, from `end`, in one step. If they are absent, `end` is at the last and there
+                  * are no rows. The rows may include suffixes shorter than k. Both return the number of lines and
+                  * entries that they read. */
     uint64_t (*start)(const sw_fm *fm, sw_fm_search *searches, size_t count);
-    uint64_t (*extend)(const sw_fm *fm, sw_fm_search *searches, size_t count);
+    /* Returns once no more than `stragglers` go on: a few long searches are better finished among new ones. */
+    uint64_t (*extend)(const sw_fm *fm, sw_fm_search *searches, size_t count, size_t stragglers);
     /* Replaces each row with its text position. */
     uint64_t (*locate)(const sw_fm *fm, uint64_t *rows, size_t count);
     /* Sets the counts of the lines and superblocks from the lines' bases. */

@@ -16,6 +16,7 @@ static void fill(const sw_band_batch *batch) {
         uint32_t deleting = 0, row_best = 0;
         for (size_t column = 0; column < width; column++) {
             uint32_t paired = lose(better(best[column], start), by_sum[query[row] + target[row + column]]);
+            if (column >= batch->widths[0]) paired = 0;
             uint32_t inserted = inserting[column + 1];
             cells[column] = paired;
             row_best = better(row_best, paired);

@@ -10,6 +10,7 @@ static const size_t MOST_BATCH_BYTES = (size_t)64 << 20; /* a job whose batch wo
 typedef struct {
     const uint8_t *cells;
     size_t cell_step, row_step, cell_bytes;
+    size_t best; /* the column that holds the best of its row */
     int64_t full;
 } lane;
 
@@ -22,27 +23,28 @@ FOR_EACH_CELL_SIZE int64_t loss_at(lane cells, size_t row, size_t column) {
     return cells.full - credit;
 }
 
-FOR_EACH_CELL_SIZE size_t best_column(lane cells, size_t row, size_t width) {
+FOR_EACH_CELL_SIZE size_t best_column(lane cells, size_t row) {
     size_t column = 0;
-    for (int64_t best = loss_at(cells, row, width); loss_at(cells, row, column) != best;) column++;
+    for (int64_t best = loss_at(cells, row, cells.best); loss_at(cells, row, column) != best;) column++;
     return column;
 }
 
 /* Sets the job's loss and query_end, and returns the last pair's column. */
 FOR_EACH_CELL_SIZE size_t find_end(lane cells, const sw_band_losses *losses, sw_fit *job) {
     size_t best_row = job->length - 1;
-    int64_t best = loss_at(cells, best_row, job->width), clip = job->end_clip;
+    int64_t best = loss_at(cells, best_row, cells.best), clip = job->end_clip;
     for (size_t row = best_row; row-- && (clip += losses->unaligned_base) <= best;) {
-        int64_t loss = loss_at(cells, row, job->width) + clip;
+        int64_t loss = loss_at(cells, row, cells.best) + clip;
         if (loss > best) continue;
-        if (loss == best && best_column(cells, row, job->width) == best_column(cells, best_row, job->width)) continue;
+        if (loss == best && best_column(cells, row) == best_column(cells, best_row)) continue;
         best = loss;
         best_row = row;
     }
-    job->found = best < cells.full;
+    job->settled = best < cells.full || job->loss_to_beat <= cells.full;
+    job->found = best < SW_MIN(cells.full, job->loss_to_beat);
     job->loss = (uint32_t)best;
     job->query_end = (uint32_t)best_row + 1;
-    return best_column(cells, best_row, job->width);
+    return job->found ? best_column(cells, best_row) : 0;
 }
 
 /* Finds the shortest gap that reaches the pair at (*row, *column) with the given loss, and moves to the pair before. */
@@ -100,9 +102,12 @@ static size_t cell_bytes_of(const sw_band_kernel *kernel, size_t rows, size_t wi
     return (bytes + SW_WIDEST_VECTOR - 1) / SW_WIDEST_VECTOR * SW_WIDEST_VECTOR;
 }
 
-/* The jobs have one width, and the first is the longest. */
-static bool run_batch(sw_fitter *fitter, const sw_band_kernel *kernel, sw_fit **jobs, size_t count) {
-    sw_band_batch batch = {.losses = fitter->losses, .rows = jobs[0]->length, .width = jobs[0]->width};
+typedef struct {
+    size_t rows, width;
+} extent;
+
+static bool run_batch(sw_fitter *fitter, const sw_band_kernel *kernel, sw_fit **jobs, size_t count, extent size) {
+    sw_band_batch batch = {.losses = fitter->losses, .rows = size.rows, .width = size.width};
     size_t cell_bytes = cell_bytes_of(kernel, batch.rows, batch.width);
     if (!sw_reserve(&fitter->memory, SW_WIDEST_VECTOR + cell_bytes + sw_band_scratch_bytes(batch.rows, batch.width)))
         return false;
@@ -114,6 +119,7 @@ static bool run_batch(sw_fitter *fitter, const sw_band_kernel *kernel, sw_fit **
         batch.queries[i] = job->query;
         batch.targets[i] = job->target;
         batch.start_clips[i] = job->start_clip;
+        batch.widths[i] = job->width;
     }
     kernel->fill(&batch);
     fitter->cells_filled += count * batch.rows * batch.width;
@@ -121,63 +127,59 @@ static bool run_batch(sw_fitter *fitter, const sw_band_kernel *kernel, sw_fit **
     for (size_t i = 0; i < count; i++) {
         if (!sw_reserve_more(&fitter->cigars, 2 * (size_t)jobs[i]->length)) return false;
         switch (kernel->cell_bytes) {
-        case 1: trace((lane){cells + i, step, row_step, 1, UINT8_MAX}, fitter, jobs[i]); break;
-        case 2: trace((lane){cells + 2 * i, step, row_step, 2, UINT16_MAX}, fitter, jobs[i]); break;
-        default: trace((lane){cells + 4 * i, step, row_step, 4, UINT32_MAX}, fitter, jobs[i]);
+        case 1: trace((lane){cells + i, step, row_step, 1, batch.width, UINT8_MAX}, fitter, jobs[i]); break;
+        case 2: trace((lane){cells + 2 * i, step, row_step, 2, batch.width, UINT16_MAX}, fitter, jobs[i]); break;
+        default: trace((lane){cells + 4 * i, step, row_step, 4, batch.width, UINT32_MAX}, fitter, jobs[i]);
         }
     }
     return true;
 }
 
-static bool suits(const sw_band_kernel *kernel, const sw_fit *job) {
-    return kernel->lanes == 1 ||
-           (job->start_clip < UINT8_MAX && cell_bytes_of(kernel, job->length, job->width) <= MOST_BATCH_BYTES);
+/* Takes as many jobs as can share a batch, and sets its size; none if the first does not suit the kernel. */
+static size_t take_batch(const sw_band_kernel *kernel, sw_fit *const *jobs, size_t left, extent *size) {
+    size_t count = 0, readable = SIZE_MAX;
+    for (*size = (extent){0, 0}; count < SW_MIN(left, kernel->lanes); count++) {
+        const sw_fit *job = jobs[count];
+        const extent grown = {SW_MAX(size->rows, job->length), SW_MAX(size->width, job->width)};
+        readable = SW_MIN(readable, job->length + job->width + sw_fit_overread(job->length));
+        if (kernel->lanes > 1 && (job->start_clip >= UINT8_MAX || grown.rows + grown.width + 16 > readable ||
+                                  cell_bytes_of(kernel, grown.rows, grown.width) > MOST_BATCH_BYTES))
+            break;
+        *size = grown;
+    }
+    return count;
 }
 
 /* Runs the waiting jobs that suit the kernel. Those that it cannot settle stay waiting, in order. */
 static bool run_kernel(sw_fitter *fitter, const sw_band_kernel *kernel) {
     sw_fit **jobs = fitter->waiting.at;
     size_t left = 0;
-    for (size_t first = 0, count; first < fitter->waiting.count; first += count) {
-        const sw_fit *longest = jobs[first];
-        for (count = 1; count < kernel->lanes && first + count < fitter->waiting.count; count++) {
-            const sw_fit *job = jobs[first + count];
-            if (job->width != longest->width || !suits(kernel, job) || !suits(kernel, longest) ||
-                longest->length + 16 > job->length + sw_fit_overread(job->length))
-                break;
-        }
-        if (suits(kernel, longest) && !run_batch(fitter, kernel, jobs + first, count)) return false;
-        for (size_t i = first; i < first + count; i++)
-            if (!jobs[i]->found) jobs[left++] = jobs[i];
+    for (size_t first = 0; first < fitter->waiting.count;) {
+        extent size;
+        const size_t count = take_batch(kernel, jobs + first, fitter->waiting.count - first, &size);
+        if (count && !run_batch(fitter, kernel, jobs + first, count, size)) return false;
+        for (size_t end = first + SW_MAX(count, 1); first < end; first++)
+            if (!jobs[first]->settled) jobs[left++] = jobs[first];
     }
     fitter->waiting.count = left;
     return true;
 }
 
-static int largest_first(const void *a, const void *b) {
-    const sw_fit *x = *(sw_fit *const *)a, *y = *(sw_fit *const *)b;
-    if (x->width != y->width) return x->width > y->width ? -1 : 1;
-    return (x->length < y->length) - (x->length > y->length);
+/* Jobs are ordered by the doubling of their length, and then by the quarter doubling of their width, largest first. */
+enum { LENGTH_CLASSES = 12, WIDTH_CLASSES = 48 };
+
+static size_t size_class(const sw_fit *job) {
+    const size_t length = SW_MIN(31 - (size_t)__builtin_clz(job->length >> 7 | 1), LENGTH_CLASSES - 1);
+    const size_t doublings = 29 - (size_t)__builtin_clz(job->width | 4),
+                 width = 4 * doublings + (job->width >> doublings & 3);
+    return (LENGTH_CLASSES - length) * WIDTH_CLASSES - 1 - SW_MIN(width, WIDTH_CLASSES - 1);
 }
 
-/* Jobs of the commonest size need no sorting; it is almost always that of most of them. */
-static void group_by_size(sw_fit **jobs, size_t count) {
-    sw_fit *common = jobs[0];
-    for (size_t i = 0, lead = 0; i < count; i++) { /* Boyer and Moore's majority vote */
-        if (!lead) common = jobs[i];
-        lead += largest_first(&common, &jobs[i]) == 0 ? 1 : (size_t)-1;
-    }
-    size_t larger = 0, smaller = count;
-    for (size_t i = 0; i < smaller;) {
-        sw_fit *job = jobs[i];
-        int order = largest_first(&job, &common);
-        size_t to = order < 0 ? larger++ : order > 0 ? --smaller : i;
-        jobs[i] = jobs[to];
-        jobs[to] = job;
-        i += order <= 0;
-    }
-    qsort(jobs, larger, sizeof(sw_fit *), largest_first);
-    qsort(jobs + smaller, count - smaller, sizeof(sw_fit *), largest_first);
+static void order_by_size(sw_fit *jobs, size_t count, sw_fit **ordered) {
+    uint32_t starts[LENGTH_CLASSES * WIDTH_CLASSES + 1] = {0};
+    for (size_t i = 0; i < count; i++) starts[size_class(jobs + i) + 1]++;
+    for (size_t i = 1; i < SW_COUNT_OF(starts); i++) starts[i] += starts[i - 1];
+    for (size_t i = 0; i < count; i++) ordered[starts[size_class(jobs + i)]++] = jobs + i;
 }
 
 static bool losses_fit_a_byte(const sw_band_losses *l) {
@@ -189,11 +191,8 @@ bool sw_fit_all(sw_fitter *fitter, sw_fit *jobs, size_t count) {
     if (!count) return true;
     if (!sw_reserve(&fitter->waiting, count)) return false;
     fitter->waiting.count = count;
-    for (size_t i = 0; i < count; i++) {
-        jobs[i].found = false;
-        fitter->waiting.at[i] = &jobs[i];
-    }
-    group_by_size(fitter->waiting.at, count);
+    for (size_t i = 0; i < count; i++) jobs[i].found = jobs[i].settled = false;
+    order_by_size(jobs, count, fitter->waiting.at);
     if (fitter->tier != SWATHE_TIER_SCALAR && losses_fit_a_byte(&fitter->losses)) {
         const sw_band_kernel *widths = sw_band_kernels_for(fitter->tier)->widths;
         if (!run_kernel(fitter, &widths[0]) || !run_kernel(fitter, &widths[1])) return false;

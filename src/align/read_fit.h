@@ -9,18 +9,20 @@
 
 typedef struct {
     /* In the codes of simd/band.h: `length` of the query, `length + width - 1` of the target. Past each there must be
-     * as many readable bytes as sw_fit_overread says. */
+     * readable bytes: `width`, and as many more as sw_fit_overread says. */
     const uint8_t *query, *target;
     uint32_t length, width;
     uint32_t start_clip, end_clip; /* what clipping either end loses, besides its bases */
+    uint32_t loss_to_beat;
 
-    bool found; /* false if no base lies inside the reference */
+    bool settled; /* for the fitter's own use */
+    bool found;   /* the rest is set only if there is an alignment that loses less than `loss_to_beat` */
     uint32_t loss, query_begin, query_end, target_begin;
     size_t cigar, cigar_length; /* in the fitter's `cigars`; without the clips */
 } sw_fit;
 
-/* Jobs share a batch only with those up to this much longer. */
-static inline size_t sw_fit_overread(size_t length) { return length / 2 + 128; }
+/* Jobs share a batch only with those up to this much larger. */
+static inline size_t sw_fit_overread(size_t length) { return length + 160; }
 
 /* Starts zeroed but for `tier` and `losses`; release it with sw_fitter_free. */
 typedef struct {

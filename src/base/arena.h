@@ -3,6 +3,7 @@
 #define SW_BASE_ARENA_H
 
 #include <stddef.h>
+#include <string.h>
 
 typedef struct sw_arena_chunk sw_arena_chunk;
 typedef struct {
@@ -22,6 +23,12 @@ static inline void *sw_arena_take(sw_arena *arena, size_t size) {
     arena->next += size;
     arena->left -= size;
     return taken;
+}
+
+/* Takes `size` bytes, and copies the first `used` of `from` to them. */
+static inline void *sw_arena_move(sw_arena *arena, const void *from, size_t used, size_t size) {
+    void *taken = sw_arena_take(arena, size);
+    return taken && used ? memcpy(taken, from, used) : taken;
 }
 
 /* Keeps only the first `size` bytes of what was taken last. */

@@ -5,7 +5,7 @@
 
 /* Strips are cut independently, so that many searches are in flight. What is left at the end of one joins the first
  * phrase of the next, which stays unique by growing. */
-enum { STRIP_BASES = 4096, STRIPS_AT_ONCE = 512, BASES_AT_ONCE = STRIP_BASES * STRIPS_AT_ONCE, ROUND_STEPS = 8 };
+enum { STRIP_BASES = 4096, STRIPS_AT_ONCE = 512, BASES_AT_ONCE = STRIP_BASES * STRIPS_AT_ONCE };
 
 static void mark_strips(swathe_index *index, unsigned shortest, const sw_fm_kernels *kernels, uint64_t begin) {
     const sw_reference *reference = &index->reference;
@@ -14,27 +14,21 @@ static void mark_strips(swathe_index *index, unsigned shortest, const sw_fm_kern
     sw_fm_search going[STRIPS_AT_ONCE], fresh[STRIPS_AT_ONCE];
     size_t going_count = 0, fresh_count = 0;
     for (uint32_t at = 0; at + shortest < length; at += STRIP_BASES)
-        fresh[fresh_count++] =
-            (sw_fm_search){reference->bases + begin / 4, .end = at, .enough = at + shortest, .rare = 1};
+        fresh[fresh_count++] = (sw_fm_search){reference->bases + begin / 4, .end = at, .enough = at + shortest,
+                                              .rare = 1, .limit = SW_MIN(at + STRIP_BASES - 1, length)};
     while (going_count + fresh_count) {
         kernels->start(&index->fm, fresh, fresh_count);
         memcpy(going + going_count, fresh, fresh_count * sizeof *fresh);
         size_t count = going_count + fresh_count;
-        /* A few steps at a time, or all would wait for the one in the longest repeat. */
-        for (size_t i = 0; i < count; i++)
-            going[i].limit = SW_MIN(going[i].end + ROUND_STEPS, SW_MIN(going[i].end | (STRIP_BASES - 1), length));
-        kernels->extend(&index->fm, going, count);
+        kernels->extend(&index->fm, going, count, count / 4);
         going_count = fresh_count = 0;
         for (size_t i = 0; i < count; i++) {
             sw_fm_search search = going[i];
-            uint32_t last = SW_MIN(search.end | (STRIP_BASES - 1), length);
-            if (search.high - search.low > 1 || search.end < search.enough) {
-                if (search.end < last) going[going_count++] = search;
-                continue;
-            }
+            if (sw_fm_goes_on(&search)) going[going_count++] = search;
+            if (search.high - search.low > 1 || search.end < search.enough) continue;
             ends[search.end / 8] |= (uint8_t)(1 << search.end % 8);
             search.enough = search.end + shortest;
-            if (search.enough <= last) fresh[fresh_count++] = search;
+            if (search.enough <= search.limit) fresh[fresh_count++] = search;
         }
     }
 }

@@ -14,7 +14,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { USUAL_BATCH_BASES = 1 << 20, HEAD_BASES = 1 << 22, CONFIDENT_MAPQ = 20 };
+enum { USUAL_BATCH_BASES = 1 << 21, HEAD_BASES = 1 << 22, CONFIDENT_MAPQ = 20 };
 
 typedef struct {
     sw_input_block input;

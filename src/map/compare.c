@@ -1,5 +1,7 @@
 #include "map/compare.h"
 
+enum { BLOCK = 16 };
+
 /* Both bits of each of the 32 bases from `position` that is ambiguous. `run` is the first that ends after them. */
 static uint64_t ambiguous_in_reference(const sw_ambiguity *run, int64_t position) {
     uint64_t marks = 0;
@@ -8,6 +10,10 @@ static uint64_t ambiguous_in_reference(const sw_ambiguity *run, int64_t position
         for (int64_t at = SW_MAX((int64_t)run->begin - position, 0); at < end; at++) marks |= (uint64_t)3 << 2 * at;
     }
     return marks;
+}
+
+static inline bool has_ambiguous(const sw_reference *reference, sw_run run) {
+    return (int64_t)sw_ambiguity_after(reference, (uint64_t)(run.diagonal + run.begin))->begin < run.diagonal + run.end;
 }
 
 size_t sw_list_differences(swathe_mapper *mapper, const sw_read *read, bool reverse, sw_run run) {
@@ -78,14 +84,52 @@ static int32_t hope_of(const sw_read *read, const sw_place *place, int32_t inner
     return SW_MIN(hope, place->cost);
 }
 
-void sw_measure_diagonal(swathe_mapper *mapper, const sw_read *read, sw_place *place) {
+sw_survey sw_survey_diagonal(const sw_setup *setup, const sw_read *read, const sw_place *place) {
+    sw_survey survey = {
+        {place->diagonal, first_offset(place, place->diagonal), last_offset(read, place, place->diagonal)}, -1, 0};
+    if (survey.run.end - survey.run.begin < read->length || read->length > 64 * BLOCK - SW_WORD_BASES ||
+        !setup->surveys)
+        return survey;
+    const uint64_t *bases = read->bases[place->reverse];
+    uint64_t good = 0; /* a bit for each block of which more than half matches */
+    int32_t sums[64 + 1], blocks = sums[0] = 0;
+    for (int32_t at = 0; at < read->length; at += SW_WORD_BASES, blocks += 2) {
+        uint64_t marks = sw_differing_bases(*bases++, sw_bases_at(setup->reference->bases, place->diagonal + at));
+        if (read->length - at < SW_WORD_BASES) marks &= sw_low_bits(2 * (unsigned)(read->length - at));
+        const uint64_t counts = sw_count_by_halves(marks);
+        const int32_t low = (uint8_t)counts, high = (int32_t)(counts >> 32);
+        good |= (uint64_t)((2 * low < SW_MIN(read->length - at, BLOCK)) |
+                           (2 * high < SW_MIN(read->length - at - BLOCK, BLOCK)) << 1)
+                << blocks;
+        sums[blocks + 1] = sums[blocks] + low;
+        sums[blocks + 2] = sums[blocks + 1] + high;
+    }
+    survey.differing = sums[blocks];
+    if (!good) return survey;
+    const int32_t first = __builtin_ctzll(good), last = 63 - __builtin_clzll(good);
+    survey.run.begin = SW_MAX(first - 1, 0) * BLOCK;
+    survey.run.end = SW_MIN((last + 2) * BLOCK, read->length);
+    /* Only a stretch of good blocks is sure to be aligned as one, and its outer blocks may be clipped. */
+    if (last > first + 1 && good + ((uint64_t)1 << first) == (uint64_t)2 << last)
+        survey.core_differing = sums[last] - sums[first + 1];
+    return survey;
+}
+
+/* Two mismatches near an end are too few to be clipped, but may be a gap. Returns what that would save. */
+static inline int32_t saved_by_end_gap(const sw_setup *setup, const sw_read *read, bool reverse, const uint32_t *pair) {
+    const int32_t both =
+        sw_difference_cost(setup, read, reverse, pair[0]) + sw_difference_cost(setup, read, reverse, pair[1]);
+    return SW_MAX(both - SW_COST_GAP - SW_COST_GAP_BASE, 0);
+}
+
+void sw_measure_diagonal(swathe_mapper *mapper, const sw_read *read, sw_place *place, sw_survey survey) {
     const sw_setup *setup = &mapper->setup;
     const int32_t length = read->length, match = setup->options.match;
-    const sw_run run = {place->diagonal, first_offset(place, place->diagonal),
-                        last_offset(read, place, place->diagonal)};
-    const size_t count = sw_list_differences(mapper, read, place->reverse, run);
+    const sw_run run = survey.run;
+    const bool exact = !survey.differing && !read->ambiguous[0] && !has_ambiguous(setup->reference, run);
+    const size_t count = exact ? 0 : sw_list_differences(mapper, read, place->reverse, run);
     place->last_diagonal = place->diagonal;
-    place->proved = false;
+    place->proved_to = 0;
     if (!count && run.end - run.begin == length) {
         place->begin = place->loss = place->cost = place->hope = 0;
         place->end = length;
@@ -121,6 +165,12 @@ void sw_measure_diagonal(swathe_mapper *mapper, const sw_read *read, sw_place *p
     place->score = score.best;
     place->cost = SW_MIN(cost.best, cost.current + cost_of_clip(length - run.end));
     place->hope = hope_of(read, place, best.inner_cost);
+    if (count < 2 || place->hope < place->cost) return;
+    const uint32_t *last_two = mapper->differences.at + count - 2;
+    if (sw_difference_offset(mapper->differences.at[1]) < BLOCK)
+        place->hope -= saved_by_end_gap(setup, read, place->reverse, mapper->differences.at);
+    else if (sw_difference_offset(*last_two) >= length - BLOCK)
+        place->hope -= saved_by_end_gap(setup, read, place->reverse, last_two);
 }
 
 void sw_measure_gapped(swathe_mapper *mapper, const sw_read *read, sw_place *place) {
@@ -151,6 +201,6 @@ void sw_measure_gapped(swathe_mapper *mapper, const sw_read *read, sw_place *pla
     score_up_to(&score, options->match, run.end, 0, run.end);
     place->last_diagonal = run.diagonal;
     place->score = score.best;
-    place->hope = place->cost = SW_MIN(cost.best, cost.current + cost_of_clip(read->length - run.end));
-    place->proved = false;
+    place->cost = SW_MIN(cost.best, cost.current + cost_of_clip(read->length - run.end));
+    place->proved_to = 0;
 }

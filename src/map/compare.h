@@ -8,6 +8,19 @@
 static inline int32_t sw_difference_offset(uint32_t difference) { return (int32_t)(difference / 2); }
 static inline bool sw_difference_is_ambiguous(uint32_t difference) { return difference & 1; }
 
+/* Counts the marks of sw_differing_bases in each half of the word, into the low byte of that half. */
+static inline uint64_t sw_count_by_halves(uint64_t marks) {
+    marks = (marks + (marks >> 2)) & 0x3333333333333333;
+    return ((marks + (marks >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x01010101 >> 24 & 0x000000ff000000ff;
+}
+
+/* How many of up to 16 packed bases differ. */
+static inline int32_t sw_count_differing(const uint8_t *a, int64_t a_from, const uint8_t *b, int64_t b_from,
+                                         int32_t count) {
+    const uint64_t marks = sw_differing_bases(sw_bases_at(a, a_from), sw_bases_at(b, b_from));
+    return (int32_t)sw_count_by_halves(marks & sw_low_bits(2 * (unsigned)count));
+}
+
 /* A stretch of aligned bases without a gap. */
 typedef struct {
     int64_t diagonal;
@@ -45,8 +58,23 @@ static inline int32_t sw_gap_cost(uint32_t gap) {
     return SW_COST_GAP + (int32_t)swathe_cigar_length(gap) * (inserted ? SW_COST_FREE_BASE : SW_COST_GAP_BASE);
 }
 
-/* Sets the loss, score, cost, hope and ends of the best gapless alignment on the place's diagonal. */
-void sw_measure_diagonal(swathe_mapper *mapper, const sw_read *read, sw_place *place);
+/* Whether any of the read lies in the place's segment, as surveying and measuring need. */
+static inline bool sw_touches_segment(const sw_read *read, const sw_place *place) {
+    return place->diagonal < (int64_t)place->segment[1].begin &&
+           place->diagonal + read->length > (int64_t)place->segment[0].begin;
+}
+
+/* A first look at a diagonal, in blocks of 16 bases. */
+typedef struct {
+    sw_run run;             /* without the blocks at either end that no alignment would reach */
+    int32_t differing;      /* in the whole read, ambiguous bases aside; -1 if they were not counted */
+    int32_t core_differing; /* in the blocks that any good alignment here covers */
+} sw_survey;
+
+sw_survey sw_survey_diagonal(const sw_setup *setup, const sw_read *read, const sw_place *place);
+
+/* Sets the loss, score, cost, hope and ends of the best gapless alignment within the survey's run. */
+void sw_measure_diagonal(swathe_mapper *mapper, const sw_read *read, sw_place *place, sw_survey survey);
 
 /* Sets the score and cost of a place with gaps. */
 void sw_measure_gapped(swathe_mapper *mapper, const sw_read *read, sw_place *place);

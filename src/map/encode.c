@@ -73,6 +73,9 @@ swathe_status sw_encode_read(swathe_mapper *mapper, const swathe_read *input, sw
                       .length = (int32_t)length,
                       .best = -1,
                       .chosen = -1,
+                      .other = -1,
+                      .miss = 1,
+                      .least_hope = SW_NO_COST,
                       .exhausted = (int32_t)length < setup->seed_length ||
                                    (int32_t)length * setup->options.match < setup->options.least_score};
     if (!setup->read_kernels->floor_qualities(qualities, length, floors)) {
@@ -88,10 +91,17 @@ swathe_status sw_encode_read(swathe_mapper *mapper, const swathe_read *input, sw
     return SWATHE_OK;
 }
 
+void sw_shorten_read(sw_read *read, int32_t length) {
+    read->trimmed += read->length - length;
+    read->length = length;
+    reverse_words(read->bases[0], length, UINT64_MAX, read->bases[1]);
+    if (read->ambiguous[0]) reverse_words(read->ambiguous[0], length, 0, read->ambiguous[1]);
+}
+
 uint64_t sw_template_hash(sw_template *t) {
     if (t->hash) return t->hash;
     uint64_t hash = XXH3_64bits(t->reads[0].input->name, t->reads[0].input->name_length);
     for (int mate = 0; mate < t->count; mate++)
-        hash = XXH3_64bits_withSeed(t->reads[mate].letters, (size_t)t->reads[mate].length, hash);
+        hash = XXH3_64bits_withSeed(t->reads[mate].letters, t->reads[mate].input->length, hash);
     return t->hash = hash | 1;
 }

@@ -8,6 +8,9 @@
  * wrong with the read, but not which it is. */
 swathe_status sw_encode_read(swathe_mapper *mapper, const swathe_read *input, sw_read *read, swathe_error *reason);
 
+/* Cuts bases from the 3' end. */
+void sw_shorten_read(sw_read *read, int32_t length);
+
 /* The number that settles the template's ties. */
 uint64_t sw_template_hash(sw_template *t);
 

@@ -26,6 +26,7 @@ typedef struct {
     uint8_t mismatch[SW_QUALITY_BYTES];
     /* The least that a stretch with no quality below this one costs a place that it does not match; 0 for junk. */
     uint8_t cheapest_break[SW_QUALITY_BYTES];
+    double rate; /* of differences, among bases that are not junk */
 } sw_error_model;
 
 /* Takes the qualities at their word, as far as `counts`, which may be NULL, do not show otherwise. */

@@ -5,7 +5,6 @@
 #include "map/vote.h"
 
 enum {
-    WIDTH_STEP = 16,    /* bands come in few widths, so that jobs can share a batch without changing their results */
     NEAR_REACH = 15,    /* a gap up to this long is found by the band alone */
     SHORTEST_TAIL = 16, /* a clipped end of this length may vote for a diagonal further off */
     SLACK = 7,          /* around such a diagonal */
@@ -21,9 +20,11 @@ static bool vote_for_tail(swathe_mapper *mapper, const sw_read *read, const sw_p
     const int32_t per_base = SW_MAX(SW_MIN(options->gap_extend[0], options->gap_extend[1]), 1);
     const int32_t reach = SW_MIN(options->longest_gap, tail * options->match / per_base);
     const int64_t own = *diagonal = left ? place->diagonal : place->last_diagonal;
+    mapper->tallies.count = 0;
     if (tail < SHORTEST_TAIL || reach <= SLACK) return true;
     const int32_t begin = left ? place->begin - count : place->end;
-    const sw_poll poll = {place->segment, own - reach, own + reach, own, begin, begin + count, 3, place->reverse};
+    const sw_poll poll = {place->segment, own - reach,   own + reach,    own,
+                          begin,          begin + count, 3 + count / 64, place->reverse};
     if (!sw_vote(mapper, read, &poll, 2)) return false;
     for (size_t i = 0; i < mapper->tallies.count && *diagonal == own; i++) {
         int32_t shift = mapper->tallies.at[i].offset - reach, gap = SW_MAX(shift, -shift);
@@ -34,12 +35,18 @@ static bool vote_for_tail(swathe_mapper *mapper, const sw_read *read, const sw_p
     return true;
 }
 
+/* In a tandem repeat, votes are spread over many diagonals; but another piece of the read shows which one it needs. */
+static bool could_join(const sw_setup *setup, const sw_place *place, const sw_place *piece) {
+    return piece->reverse == place->reverse && piece->segment == place->segment &&
+           llabs(piece->diagonal - place->diagonal) <= setup->options.longest_gap;
+}
+
 /* Sets the band around the place's path, wide enough for any near gap that could lower its loss, and for its ends. */
 static bool plan_band(swathe_mapper *mapper, const sw_read *read, const sw_place *place, sw_extension *band) {
     const sw_setup *setup = &mapper->setup;
     const sw_band_losses *losses = &setup->losses;
-    int32_t affordable = (place->loss - (int32_t)SW_MIN(losses->deletion_first, losses->insertion_first)) /
-                         (int32_t)SW_MAX(SW_MIN(losses->deletion_next, losses->insertion_next), 1);
+    int32_t affordable = 1 + (place->loss - 1 - (int32_t)SW_MIN(losses->deletion_first, losses->insertion_first)) /
+                                 (int32_t)SW_MAX(SW_MIN(losses->deletion_next, losses->insertion_next), 1);
     const int32_t drift = read->length / 512 * 8; /* a long read has many small gaps */
     const int32_t reach = SW_MIN(SW_MIN(affordable, NEAR_REACH + drift), setup->options.longest_gap);
     int64_t left, right, lowest = place->diagonal, highest = place->diagonal;
@@ -51,15 +58,12 @@ static bool plan_band(swathe_mapper *mapper, const sw_read *read, const sw_place
     }
     if (!vote_for_tail(mapper, read, place, true, &left) || !vote_for_tail(mapper, read, place, false, &right))
         return false;
+    const sw_place *piece = place == read->places + read->best && read->other >= 0 ? read->places + read->other : NULL;
+    if (piece && could_join(setup, place, piece)) *(piece->begin < place->begin ? &left : &right) = piece->diagonal;
     const int32_t slack = SW_MIN(SLACK + drift, reach);
     band->lowest = SW_MIN(lowest - reach, SW_MIN(left, right) - slack);
     band->highest = SW_MAX(highest + reach, SW_MAX(left, right) + slack);
     return true;
-}
-
-static uint32_t width_of(const sw_setup *setup, const sw_extension *band) {
-    uint32_t needed = (uint32_t)(band->highest - band->lowest + 1);
-    return setup->options.longest_gap <= NEAR_REACH ? needed : (needed + WIDTH_STEP - 1) / WIDTH_STEP * WIDTH_STEP;
 }
 
 bool sw_queue_extension(swathe_mapper *mapper, sw_place_ref at) {
@@ -67,6 +71,7 @@ bool sw_queue_extension(swathe_mapper *mapper, sw_place_ref at) {
     sw_place *place = read->places + at.place;
     sw_extension band = {.at = at};
     place->extended = true;
+    read->extensions++;
     place->hope = place->cost;
     at.owner->changed = true;
     return plan_band(mapper, read, place, &band) && sw_push(&mapper->extensions, band);
@@ -82,16 +87,37 @@ static bool is_in_band(const swathe_mapper *mapper, size_t first, const sw_read 
     return false;
 }
 
+/* Gives up the hope that rests on a long clipped end which matches no diagonal nearby. Voting is cheaper than a band.
+ */
+static bool poll_ends(swathe_mapper *mapper, const sw_read *read, sw_place *place) {
+    if (place->polled) return true;
+    place->polled = true;
+    for (int left = 0; left < 2; left++) {
+        const int32_t tail = left ? place->begin : read->length - place->end;
+        int64_t diagonal;
+        if (tail < 2 * SHORTEST_TAIL) continue;
+        if (!vote_for_tail(mapper, read, place, left, &diagonal)) return false;
+        if (mapper->tallies.count) continue;
+        const int32_t lost = SW_MIN(SW_COST_FREE_BASE * tail, place->cost - place->hope);
+        place->hope += lost;
+        place->joint_hope += lost;
+    }
+    return true;
+}
+
 bool sw_queue_contenders(swathe_mapper *mapper, sw_template *t, size_t most) {
+    t->changed = true;
     for (uint8_t mate = 0; mate < t->count; mate++) {
         sw_read *read = t->reads + mate;
         const int32_t lead = read->chosen >= 0 ? read->chosen : read->best;
         sw_shortlist list;
         sw_shortlist_start(&list, most + 1);
         for (int32_t i = 0; i < read->place_count; i++) {
-            const sw_place *place = read->places + i;
-            if (i == lead ? !place->extended : sw_is_contender(&mapper->setup, t, place))
-                sw_shortlist_offer(&list, i == lead ? -1 : place->joint - (place->cost - place->hope), i);
+            sw_place *place = read->places + i;
+            if (i != lead && sw_is_contender(&mapper->setup, t, read, place) && !poll_ends(mapper, read, place))
+                return false;
+            if (i == lead ? !place->extended : sw_is_contender(&mapper->setup, t, read, place))
+                sw_shortlist_offer(&list, i == lead ? -1 : place->joint_hope, i);
         }
         for (size_t i = 0, first = mapper->extensions.count; i < list.count; i++) {
             sw_place *place = read->places + list.items[i];
@@ -137,10 +163,11 @@ static bool prepare_fit(swathe_mapper *mapper, const sw_extension *band, sw_fit 
     const sw_setup *setup = &mapper->setup;
     const sw_read *read = band->at.owner->reads + band->at.mate;
     const sw_place *place = read->places + band->at.place;
-    const uint32_t length = (uint32_t)read->length, width = width_of(setup, band);
-    uint8_t *query = sw_arena_take(&mapper->codes, 2 * length + width + 8 + sw_fit_overread(length));
+    const uint32_t length = (uint32_t)read->length, width = (uint32_t)(band->highest - band->lowest + 1);
+    uint8_t *query = sw_arena_take(&mapper->codes, 2 * length + 2 * width + 8 + sw_fit_overread(length));
     if (!query) return false;
     uint8_t *target = query + length + 8;
+    sw_arena_shrink(&mapper->codes, query, 2 * length + width + 16); /* the rest need only be readable */
     write_query(read, place->reverse, query);
     write_target(setup->reference, place->segment, band->lowest, band->lowest + length + width - 1, target);
     *fit = (sw_fit){query,
@@ -148,19 +175,24 @@ static bool prepare_fit(swathe_mapper *mapper, const sw_extension *band, sw_fit 
                     length,
                     width,
                     (uint32_t)setup->options.clip[place->reverse],
-                    .end_clip = (uint32_t)setup->options.clip[!place->reverse]};
+                    (uint32_t)setup->options.clip[!place->reverse],
+                    .loss_to_beat = (uint32_t)place->loss};
     return true;
 }
 
 static bool adopt_fit(swathe_mapper *mapper, const sw_extension *band, const sw_fit *fit) {
     sw_read *read = band->at.owner->reads + band->at.mate;
     sw_place *place = read->places + band->at.place;
-    place->diagonal = band->lowest + fit->target_begin - fit->query_begin;
+    const sw_place before = *place;
+    const int64_t diagonal = band->lowest + fit->target_begin - fit->query_begin;
+    for (const sw_place *known = read->places; known < read->places + read->place_count; known++)
+        if (known->diagonal == diagonal && known->reverse == place->reverse && known->loss <= (int32_t)fit->loss)
+            return true;
+    place->diagonal = diagonal;
     place->cigar = NULL;
     place->cigar_length = 0;
     if (fit->cigar_length == 1) {
-        sw_measure_diagonal(mapper, read, place);
-        place->hope = place->cost;
+        sw_measure_diagonal(mapper, read, place, sw_survey_diagonal(&mapper->setup, read, place));
     } else {
         uint32_t *cigar = sw_arena_take(&mapper->block_memory, fit->cigar_length * sizeof *cigar);
         if (!cigar) return false;
@@ -171,8 +203,17 @@ static bool adopt_fit(swathe_mapper *mapper, const sw_extension *band, const sw_
         place->loss = (int32_t)fit->loss;
         sw_measure_gapped(mapper, read, place);
     }
-    for (int32_t i = 0; i < read->place_count; i++)
-        if (read->places[i].cost < read->places[read->best].cost) read->best = i;
+    /* The place is as likely as its likeliest reading, though bwa's scores may prefer to write another. */
+    place->hope = place->cost = SW_MIN(place->cost, before.cost);
+    sw_rank_place(read, band->at.place);
+    if (read->best != band->at.place || place->cost == before.cost) return true;
+    if (!before.cigar) {
+        read->gapless.begin = sw_read_begin(read, &before);
+        read->gapless.end = sw_read_end(read, &before);
+        read->gapless.cost = before.cost;
+    }
+    read->gain = SW_MAX(read->gapless.cost - place->cost, 0);
+    for (int32_t i = 0; i < read->place_count; i++) sw_share_gain(read, read->places + i);
     return true;
 }
 
@@ -192,12 +233,13 @@ static bool run_round(swathe_mapper *mapper) {
         const sw_read *read = band.at.owner->reads + band.at.mate;
         const sw_place *place = read->places + band.at.place;
         const sw_fit *fit = &mapper->fits.at[i];
-        if (!fit->found || (int32_t)fit->loss >= place->loss) continue;
+        if (!fit->found) continue;
         if (!adopt_fit(mapper, &band, fit)) return false;
+        if (place->loss != (int32_t)fit->loss) continue;
         if (read->length < 512 && SW_MAX(place->begin, read->length - place->end) < SHORTEST_TAIL) continue;
         sw_extension wider = band;
         if (!plan_band(mapper, read, place, &wider)) return false;
-        bool moved = wider.lowest + SLACK < band.lowest || wider.highest - SLACK >= band.lowest + fit->width;
+        bool moved = wider.lowest + SLACK < band.lowest || wider.highest - SLACK > band.highest;
         if (moved && wider.highest - wider.lowest < WIDEST_BAND)
             mapper->extensions.at[mapper->extensions.count++] = wider;
     }

@@ -6,7 +6,7 @@
 #include "map/state.h"
 
 /* As many reads as keep the lanes full and the block in the cache. */
-enum { SW_BLOCK_READS = 2048 };
+enum { SW_BLOCK_READS = 4096 };
 
 /* How many of the reads make a block: all, or fewer that end with a whole template. */
 size_t sw_block_size(const swathe_read *reads, size_t count);

@@ -38,7 +38,8 @@ static int32_t observe(swathe_mapper *mapper, const sw_template *t, sw_error_cou
         count_errors(mapper, read, confident[mate], counts);
     }
     int64_t distance;
-    if (!confident[0] || !confident[1] || !sw_distance_between(t, confident[0], confident[1], &distance))
+    if (!confident[0] || !confident[1] ||
+        !sw_distance_between(&mapper->setup, t, confident[0], confident[1], &distance))
         return NO_DISTANCE;
     return llabs(distance) <= SW_LONGEST_INSERT ? (int32_t)distance : NO_DISTANCE;
 }

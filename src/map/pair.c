@@ -11,9 +11,14 @@ static uint64_t lot_of(sw_template *t, const sw_place *place) {
     return sw_mix(sw_template_hash(t) + 2 * (uint64_t)place->diagonal + place->reverse);
 }
 
-/* Two readings of one locus are told apart by their loss, since that is what the alignment written must minimise. */
-static inline bool is_better(sw_template *t, const sw_place *place, const sw_place *than) {
-    if (sw_same_locus(place, than) && place->loss != than->loss) return place->loss < than->loss;
+/* Two readings of one locus share the lesser cost, and the one of least loss is written. */
+static inline bool is_better(sw_template *t, sw_place *place, sw_place *than) {
+    if (sw_same_locus(place, than) && place->loss != than->loss) {
+        sw_place *winner = place->loss < than->loss ? place : than;
+        winner->cost = SW_MIN(place->cost, than->cost);
+        winner->hope = SW_MIN(winner->hope, winner->cost);
+        return winner == place;
+    }
     return place->cost != than->cost ? place->cost < than->cost : lot_of(t, place) < lot_of(t, than);
 }
 
@@ -44,11 +49,14 @@ static inline bool is_better_pair(sw_template *t, const pairing *pair, const pai
 
 static inline void try_pair(const sw_setup *setup, sw_template *t, sw_place *first, sw_place *second, pairing *best) {
     int64_t distance;
-    if (!sw_distance_between(t, first, second, &distance) || !sw_is_proper(&setup->insert, distance)) return;
+    if (!sw_distance_between(setup, t, first, second, &distance) || !sw_is_proper(&setup->insert, distance)) return;
     pairing pair = {first, second, first->cost + second->cost + setup->insert.costs[distance - setup->insert.least],
                     (int32_t)distance};
     first->joint = SW_MIN(first->joint, pair.cost);
     second->joint = SW_MIN(second->joint, pair.cost);
+    const int32_t hope = pair.cost - (first->cost - first->hope) - (second->cost - second->hope);
+    first->joint_hope = SW_MIN(first->joint_hope, hope);
+    second->joint_hope = SW_MIN(second->joint_hope, hope);
     if (SW_MAX(first->score, second->score) >= setup->options.least_score &&
         SW_MIN(first->score, second->score) >= setup->options.least_mate_score && is_better_pair(t, &pair, best))
         *best = pair;
@@ -70,6 +78,10 @@ static bool try_near_pairs(swathe_mapper *mapper, sw_template *t, pairing *best)
     }
     for (sw_place *place = first->places; place < first->places + first->place_count; place++) {
         const int64_t from = sw_five_prime(first, place);
+        if (sw_contig_is(setup, place->segment->contig, SWATHE_CONTIG_CIRCULAR)) {
+            for (int32_t i = 0; i < second->place_count; i++) try_pair(setup, t, place, second->places + i, best);
+            continue;
+        }
         for (int64_t bin = (from - reach) >> shift; bin <= (from + reach) >> shift; bin++) {
             const sw_slot *slot = sw_table_find(&mapper->table, (uint64_t)bin << 1 | !place->reverse);
             for (int32_t i = sw_table_holds(&mapper->table, slot) ? slot->value : -1; i >= 0; i = mapper->chain.at[i])
@@ -86,10 +98,13 @@ bool sw_choose_places(swathe_mapper *mapper, sw_template *t) {
     for (int mate = 0; mate < t->count; mate++) alone[mate] = choose_alone(setup, t, t->reads + mate);
     t->total = alone[0] + alone[1] + (pairs ? setup->unpaired_cost : 0);
     t->paired = false;
+    t->overlap = 0;
     for (int mate = 0; mate < t->count; mate++) {
         sw_read *read = t->reads + mate;
-        for (int32_t i = 0; i < read->place_count; i++)
-            read->places[i].joint = t->total - alone[mate] + read->places[i].cost;
+        for (sw_place *place = read->places; place < read->places + read->place_count; place++) {
+            place->joint = t->total - alone[mate] + place->cost;
+            place->joint_hope = t->total - alone[mate] + place->hope;
+        }
     }
     if (!pairs) return true;
     sw_read *first = t->reads, *second = t->reads + 1;
@@ -107,5 +122,9 @@ bool sw_choose_places(swathe_mapper *mapper, sw_template *t) {
     t->total = best.cost;
     t->distance = best.distance;
     t->paired = true;
+    const int32_t shared = first->length + second->length - best.distance,
+                  shorter = SW_MIN(first->length, second->length);
+    if (shared > 0 && best.distance > 0)
+        t->overlap = SW_MIN(3 * SW_FULL_OVERLAP * shared / (2 * shorter), SW_FULL_OVERLAP);
     return true;
 }

@@ -1,25 +1,18 @@
 #include "map/place.h"
 
+#include "map/circle.h"
 #include "map/compare.h"
 #include "map/table.h"
+#include "simd/burst.h"
 
-enum { LOOK_AHEAD = 24, FLANK = 16, FEW = 6, WEAKEST_ANCHOR = 25, WEAKEST_PLACE = 19 };
-
-static inline void prefetch_reference(const sw_reference *reference, const sw_hit *hit) {
-    const uint8_t *bases = reference->bases + (hit->diagonal >> 2);
-    __builtin_prefetch(bases);
-    __builtin_prefetch(bases + 48);
-}
+enum { FLANK = 16, TYPICAL_COST = 22, WORTH_PRUNING = 12, FEW = 6, WEAKEST_ANCHOR = 25, WEAKEST_PLACE = 19 };
 
 /* Whether more than half of the bases from `begin` to `end`, at most FLANK of them, match. */
 static inline bool flank_matches(const sw_setup *setup, const sw_read *read, const sw_hit *hit, int32_t begin,
                                  int32_t end) {
-    uint64_t differing = sw_differing_bases(sw_bases_at((const uint8_t *)read->bases[hit->reverse], begin),
-                                            sw_bases_at(setup->reference->bases, hit->diagonal + begin));
-    uint32_t counts = (uint32_t)(differing & sw_low_bits(2 * (unsigned)(end - begin)));
-    counts = (counts + (counts >> 2)) & 0x33333333;
-    counts = ((counts + (counts >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24;
-    return 2 * (int32_t)counts < end - begin;
+    const uint8_t *bases = (const uint8_t *)read->bases[hit->reverse];
+    return 2 * sw_count_differing(bases, begin, setup->reference->bases, hit->diagonal + begin, end - begin) <
+           end - begin;
 }
 
 /* A short seed with random sequence on both sides is not worth a look at the whole read. */
@@ -30,24 +23,87 @@ static inline bool is_chance(const sw_setup *setup, const sw_read *read, const s
            !flank_matches(setup, read, hit, SW_MAX(hit->begin - FLANK, 0), hit->begin);
 }
 
-/* Whether the place can be neither written nor felt in a MAPQ. */
-static bool is_hopeless(const sw_setup *setup, const sw_template *t, const sw_read *read, const sw_place *place) {
-    if (read->place_count <= setup->options.most_alternatives[0] || read->best < 0) return false;
+/* How much worse than the best a place can be, and still be written or felt in a MAPQ. */
+static inline int32_t slack_of(const sw_setup *setup, const sw_template *t) {
+    return sw_wanted_margin(setup, t) + (t->count == 2 ? setup->unpaired_cost : 0);
+}
+
+static bool is_hopeless(const sw_read *read, const sw_place *place, int32_t slack) {
+    if (place->hope <= read->least_hope + slack) return false;
+    const sw_place *leader = read->places + read->best;
+    if (!sw_places_compete(read, place, leader)) {
+        if (read->other < 0 || !sw_places_compete(read, place, read->places + read->other)) return false;
+        leader = read->places + read->other;
+    }
+    return place->cost > leader->cost + slack;
+}
+
+/* Judges by the count of mismatches alone, against a best place that covers the read. Its own show the junk bases. */
+static inline bool looks_hopeless(const sw_read *read, sw_survey survey, int32_t slack) {
     const sw_place *best = read->places + read->best;
-    int32_t slack = setup->wanted_margin + (t->count == 2 ? setup->unpaired_cost : 0);
-    return place->hope > best->cost + slack && sw_places_compete(read, place, best);
+    return best->end - best->begin == read->length &&
+           survey.core_differing * TYPICAL_COST > 2 * best->cost + read->gain + slack;
+}
+
+static void drop(sw_read *read, const sw_place *place) {
+    if (place->score > read->dropped_score && sw_is_rival(read, place, read->places + read->best))
+        read->dropped_score = place->score;
+}
+
+/* Places that were kept while the best was a poorer one would slow every later step. */
+static void prune(sw_read *read, int32_t slack) {
+    for (int32_t i = read->place_count - 1; i >= 0; i--) {
+        if (i == read->best || i == read->other || !is_hopeless(read, read->places + i, slack)) continue;
+        drop(read, read->places + i);
+        const int32_t last = --read->place_count;
+        read->places[i] = read->places[last];
+        if (read->best == last) read->best = i;
+        if (read->other == last) read->other = i;
+    }
 }
 
 static sw_place *room_for_place(swathe_mapper *mapper, sw_read *read) {
     if (read->place_count == read->place_capacity) {
-        int32_t capacity = read->place_capacity ? 4 * read->place_capacity : 1;
-        sw_place *places = sw_arena_take(&mapper->block_memory, (size_t)capacity * sizeof *places);
-        if (!places) return NULL;
-        if (read->place_count) memcpy(places, read->places, (size_t)read->place_count * sizeof *places);
-        read->places = places;
-        read->place_capacity = capacity;
+        read->place_capacity = read->place_count ? 4 * read->place_count : 1;
+        read->places = sw_arena_move(&mapper->block_memory, read->places, (size_t)read->place_count * sizeof(sw_place),
+                                     (size_t)read->place_capacity * sizeof(sw_place));
+        if (!read->places) return NULL;
     }
     return read->places + read->place_count;
+}
+
+static bool is_known(const sw_read *read, int64_t diagonal, bool reverse) {
+    for (const sw_place *place = read->places; place < read->places + read->place_count; place++)
+        if (place->reverse == reverse && (place->diagonal == diagonal || place->last_diagonal == diagonal)) return true;
+    return false;
+}
+
+/* If the newest place runs off its circular contig, adds the rest of the read at the other end. Neither then pays for
+ * the break. */
+static bool continue_past_origin(swathe_mapper *mapper, sw_read *read) {
+    const sw_setup *setup = &mapper->setup;
+    sw_place *rest = room_for_place(mapper, read);
+    if (!rest) return false;
+    sw_place *first = rest - 1;
+    int64_t shift;
+    const sw_segment *segment =
+        sw_across_origin(setup, first->segment, first->diagonal, first->diagonal + read->length, &shift);
+    if (!segment) return true;
+    *rest = (sw_place){.diagonal = first->diagonal + shift,
+                       .segment = segment,
+                       .reverse = first->reverse,
+                       .rescued = first->rescued,
+                       .wraps = true};
+    if (!sw_touches_segment(read, rest) || is_known(read, rest->diagonal, rest->reverse)) return true;
+    sw_measure_diagonal(mapper, read, rest, sw_survey_diagonal(setup, read, rest));
+    const int32_t cost = first->cost + rest->cost - sw_nowhere_cost(read) - SW_COST_BREAK;
+    if (rest->end <= rest->begin || cost >= first->cost) return true;
+    first->wraps = true;
+    first->cost = first->hope = rest->cost = rest->hope = SW_MAX(cost, 0);
+    (rest->score > first->score ? first : rest)->cost++; /* the longer leads */
+    sw_rank_place(read, read->place_count - 1);
+    sw_rank_place(read, read->place_count++);
+    return true;
 }
 
 static bool try_hit(swathe_mapper *mapper, sw_read *read, const sw_hit *hit) {
@@ -60,39 +116,32 @@ static bool try_hit(swathe_mapper *mapper, sw_read *read, const sw_hit *hit) {
                    .segment = sw_segment_at(setup->reference, (uint64_t)(hit->diagonal + (hit->begin + hit->end) / 2)),
                    .reverse = hit->reverse,
                    .rescued = hit->begin == hit->end};
-    sw_measure_diagonal(mapper, read, place);
+    if (!mapper->with_alts && sw_contig_is(setup, place->segment->contig, SWATHE_CONTIG_ALT))
+        return hit->owner->hit_alt = true;
+    const bool circular = sw_contig_is(setup, place->segment->contig, SWATHE_CONTIG_CIRCULAR);
+    const sw_survey survey = sw_survey_diagonal(setup, read, place);
+    const int32_t slack = slack_of(setup, hit->owner);
+    const bool choosy = read->place_count > sw_most_alternatives(mapper) && read->best >= 0 && !circular;
+    if (choosy && looks_hopeless(read, survey, slack)) return true;
+    sw_measure_diagonal(mapper, read, place, survey);
     /* Bad qualities can leave a true place with a poor score, but not with the cost of a random one. */
     bool unlikely = place->cost > sw_nowhere_cost(read) - SW_MOST_MAPQ - SW_COST_BREAK;
     if (place->end <= place->begin ||
         (unlikely && place->score < SW_MIN(options->least_score, WEAKEST_PLACE * options->match)))
         return true;
-    if (is_hopeless(setup, hit->owner, read, place)) {
-        if (!sw_same_locus(place, read->places + read->best))
-            read->dropped_score = SW_MAX(read->dropped_score, place->score);
+    place->extended = place->loss <= sw_least_gap_loss(setup);
+    sw_share_gain(read, place);
+    if (choosy && is_hopeless(read, place, slack)) {
+        drop(read, place);
         return true;
     }
-    place->extended = place->loss <= sw_least_gap_loss(setup);
     place->searched = unlikely && place->score < SW_MIN(options->least_score, WEAKEST_ANCHOR * options->match);
-    if (read->best < 0 || place->cost < read->places[read->best].cost) {
-        const uint8_t *phrases = setup->reference->phrase_ends + (place->diagonal >> 3);
-        __builtin_prefetch(phrases);
-        __builtin_prefetch(phrases + 24);
-        read->best = read->place_count;
-    }
-    read->place_count++;
+    sw_rank_place(read, read->place_count++);
     hit->owner->changed = true;
-    return true;
+    return !circular || continue_past_origin(mapper, read);
 }
 
 static inline uint64_t key_of(int64_t diagonal, bool reverse) { return (uint64_t)diagonal << 1 | reverse; }
-
-static bool is_known(const sw_read *read, const sw_hit *hit) {
-    for (const sw_place *place = read->places; place < read->places + read->place_count; place++)
-        if (place->reverse == hit->reverse &&
-            (place->diagonal == hit->diagonal || place->last_diagonal == hit->diagonal))
-            return true;
-    return false;
-}
 
 static bool list_known(sw_table *table, const sw_read *read, size_t hits) {
     if (!sw_table_clear(table, hits + 2 * (size_t)read->place_count)) return false;
@@ -107,20 +156,28 @@ bool sw_place_hits(swathe_mapper *mapper) {
     const sw_setup *setup = &mapper->setup;
     const sw_hit *hits = mapper->hits.at;
     const size_t count = mapper->hits.count;
-    for (size_t i = 0; i < SW_MIN(count, LOOK_AHEAD); i++) prefetch_reference(setup->reference, hits + i);
+
     for (size_t i = 0, end; i < count;) {
         sw_read *read = hits[i].owner->reads + hits[i].mate;
         for (end = i + 1; end < count && hits[end].owner == hits[i].owner && hits[end].mate == hits[i].mate;) end++;
         const bool many = end - i > 1 && end - i + (size_t)read->place_count > FEW;
+        const int32_t best_before = read->best;
         if (many && !list_known(&mapper->table, read, end - i)) return false;
         for (; i < end; i++) {
             const sw_hit *hit = hits + i;
-            if (i + LOOK_AHEAD < count) prefetch_reference(setup->reference, hit + LOOK_AHEAD);
+            for (sw_burst ahead = sw_burst_at(i, count); ahead.next < ahead.end; ahead.next++) {
+                const uint8_t *bases = setup->reference->bases + (hits[ahead.next].diagonal >> 2);
+                __builtin_prefetch(bases);
+                __builtin_prefetch(bases + 44);
+            }
             if (is_chance(setup, read, hit)) continue;
-            if (many ? sw_table_put(&mapper->table, key_of(hit->diagonal, hit->reverse), 0) == 0 : is_known(read, hit))
+            if (many ? sw_table_put(&mapper->table, key_of(hit->diagonal, hit->reverse), 0) == 0
+                     : is_known(read, hit->diagonal, hit->reverse))
                 continue;
             if (!try_hit(mapper, read, hit)) return false;
         }
+        if (read->best != best_before && read->place_count > SW_MAX(WORTH_PRUNING, sw_most_alternatives(mapper)))
+            prune(read, slack_of(setup, hits[i - 1].owner));
     }
     mapper->profile.hits += count;
     mapper->hits.count = 0;

@@ -4,8 +4,14 @@
 
 #include "map/state.h"
 
-/* Sets the read's `margin` and `has_open_end`, once places are chosen. */
+/* Sets the read's `margin` and its open end. */
 void sw_bound_unseen(swathe_mapper *mapper, const sw_template *t, sw_read *read);
+
+static inline __attribute__((always_inline)) void sw_prefetch_phrases(const sw_setup *setup, const sw_template *t) {
+    for (const sw_read *read = t->reads; read < t->reads + t->count; read++)
+        if (read->best >= 0)
+            __builtin_prefetch(setup->reference->phrase_ends + (read->places[read->best].diagonal >> 3) + 6);
+}
 
 /* By how much an unseen place for one piece of a split read costs more than the piece does. */
 int32_t sw_piece_margin(swathe_mapper *mapper, const sw_read *read, sw_place *piece);

@@ -7,6 +7,8 @@
 #include "map/select.h"
 #include "map/weigh.h"
 
+enum { SURE_MAPQ = 30 };
+
 bool sw_queue_written(swathe_mapper *mapper, sw_template *t) {
     for (uint8_t mate = 0; mate < t->count; mate++) {
         const sw_read *read = t->reads + mate;
@@ -17,7 +19,8 @@ bool sw_queue_written(swathe_mapper *mapper, sw_template *t) {
             if (read->place_count == 1) break;
             if (!sw_select_alternatives(mapper, read, pieces[i], &runner_up)) return false;
             for (const int32_t *other = mapper->order.at; other < mapper->order.at + mapper->order.count; other++)
-                if (!read->places[*other].extended && !sw_queue_extension(mapper, (sw_place_ref){t, *other, mate}))
+                if (read->places[*other].hope < read->places[*other].cost && !read->places[*other].extended &&
+                    !sw_queue_extension(mapper, (sw_place_ref){t, *other, mate}))
                     return false;
         }
     }
@@ -68,12 +71,13 @@ static bool describe(swathe_mapper *mapper, const sw_read *read, const sw_place 
     const size_t room = cigar_bytes + longest_md(place);
     uint32_t *cigar = sw_arena_take(&mapper->result_memory, room), length = 0;
     if (!cigar) return false;
-    if (place->begin) cigar[length++] = swathe_cigar_make(SWATHE_CIGAR_SOFT_CLIP, (uint32_t)place->begin);
+    const uint32_t left = (uint32_t)(place->begin + (place->reverse ? read->trimmed : 0));
+    const uint32_t right = (uint32_t)(read->length - place->end + (place->reverse ? 0 : read->trimmed));
+    if (left) cigar[length++] = swathe_cigar_make(SWATHE_CIGAR_SOFT_CLIP, left);
     if (place->cigar) memcpy(cigar + length, place->cigar, inner * sizeof *cigar);
     else cigar[length] = swathe_cigar_make(SWATHE_CIGAR_MATCH, (uint32_t)(place->end - place->begin));
     length += (uint32_t)inner;
-    if (place->end < read->length)
-        cigar[length++] = swathe_cigar_make(SWATHE_CIGAR_SOFT_CLIP, (uint32_t)(read->length - place->end));
+    if (right) cigar[length++] = swathe_cigar_make(SWATHE_CIGAR_SOFT_CLIP, right);
     const uint64_t to_contig = place->segment->offset - place->segment->begin;
     char *md = (char *)(cigar + length);
     *out = (swathe_alignment){.contig = place->segment->contig,
@@ -102,15 +106,18 @@ static bool add_alternatives(swathe_mapper *mapper, const sw_read *read, int32_t
     return true;
 }
 
-/* Moves the piece nearest the read's 5' end to the front. */
-static void lead_with_five_prime(const sw_read *read, int32_t *pieces, size_t count) {
-    for (size_t i = count - 1; i > 0; i--) {
-        if (sw_read_begin(read, read->places + pieces[i]) >= sw_read_begin(read, read->places + pieces[i - 1]))
-            continue;
-        int32_t nearer = pieces[i];
-        pieces[i] = pieces[i - 1];
-        pieces[i - 1] = nearer;
+/* Which piece is primary: the chosen one, unless it is a guess and another is not, or the user wants the 5' one. */
+static size_t primary_of(const sw_setup *setup, const sw_read *read, const int32_t *pieces, const int *mapqs,
+                         size_t count) {
+    size_t primary = 0;
+    for (size_t i = 1; i < count; i++) {
+        const sw_place *piece = read->places + pieces[i], *lead = read->places + pieces[primary];
+        if (setup->options.five_prime_primary
+                ? sw_read_begin(read, piece) < sw_read_begin(read, lead)
+                : piece->score >= lead->score && mapqs[i] > mapqs[primary] && mapqs[primary] < SURE_MAPQ)
+            primary = i;
     }
+    return primary;
 }
 
 /* Sets *primary to the place that comes first. */
@@ -118,21 +125,26 @@ static bool record_read(swathe_mapper *mapper, const sw_read *read, int chosen_m
                         const sw_place **primary) {
     const swathe_map_options *options = &mapper->setup.options;
     int32_t pieces[SW_MOST_PIECES];
+    int mapqs[SW_MOST_PIECES];
     const size_t count = sw_select_pieces(&mapper->setup, read, pieces);
     *mapping = (swathe_mapping){.letters = read->letters, .piece_count = (uint32_t)count};
     if (!count) return true;
-    if (options->five_prime_primary) lead_with_five_prime(read, pieces, count);
     swathe_alignment *out = sw_arena_take(&mapper->result_memory, count * sizeof *out);
     if (!out) return false;
     mapping->pieces = out;
-    *primary = read->places + pieces[0];
+    mapqs[0] = chosen_mapq;
+    for (size_t i = 1; i < count; i++)
+        mapqs[i] = read->places[pieces[i]].wraps && read->places[pieces[0]].wraps
+                       ? chosen_mapq
+                       : sw_piece_mapq(mapper, read, read->places + pieces[i]);
+    const size_t first = primary_of(&mapper->setup, read, pieces, mapqs, count);
+    const int cap = options->keep_piece_mapq || options->five_prime_primary ? SW_MOST_MAPQ : mapqs[first];
+    *primary = read->places + pieces[first];
     for (size_t i = 0; i < count; i++) {
-        sw_place *place = read->places + pieces[i];
-        if (!describe(mapper, read, place, out + i)) return false;
-        if (read->place_count > 1 && !add_alternatives(mapper, read, pieces[i], out + i)) return false;
-        int mapq = pieces[i] == read->chosen ? chosen_mapq : sw_piece_mapq(mapper, read, place);
-        if (i && !options->keep_piece_mapq && !options->five_prime_primary) mapq = SW_MIN(mapq, out[0].mapq);
-        out[i].mapq = (uint8_t)mapq;
+        swathe_alignment *own = out + (i == first ? 0 : i + (i < first));
+        if (!describe(mapper, read, read->places + pieces[i], own)) return false;
+        if (read->place_count > 1 && !add_alternatives(mapper, read, pieces[i], own)) return false;
+        own->mapq = (uint8_t)SW_MIN(mapqs[i], cap);
     }
     return true;
 }
@@ -140,12 +152,13 @@ static bool record_read(swathe_mapper *mapper, const sw_read *read, int chosen_m
 static bool are_proper(const sw_setup *setup, const sw_template *t, const sw_place *const *primaries,
                        const swathe_mapping *mappings) {
     int64_t distance;
-    if (setup->options.no_pairing || !sw_distance_between(t, primaries[0], primaries[1], &distance) ||
+    if (setup->options.no_pairing || !sw_distance_between(setup, t, primaries[0], primaries[1], &distance) ||
         !sw_is_proper(&setup->insert, distance))
         return false;
     /* Clipped 5' ends can leave the aligned parts of an inward pair facing outward, which other tools call improper. */
     const bool first_is_reverse = primaries[0]->reverse;
-    return distance <= 0 || mappings[first_is_reverse].pieces->begin < mappings[!first_is_reverse].pieces->end;
+    return distance <= 0 || sw_contig_is(setup, primaries[0]->segment->contig, SWATHE_CONTIG_CIRCULAR) ||
+           mappings[first_is_reverse].pieces->begin < mappings[!first_is_reverse].pieces->end;
 }
 
 bool sw_record_template(swathe_mapper *mapper, sw_template *t, swathe_mapping *mappings) {

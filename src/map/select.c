@@ -1,5 +1,7 @@
 #include "map/select.h"
 
+enum { SHORTEST_WRAP = 10 }; /* past an origin, a read's place is known, so a short piece will do */
+
 size_t sw_select_pieces(const sw_setup *setup, const sw_read *read, int32_t pieces[SW_MOST_PIECES]) {
     if (read->chosen < 0) return 0;
     const sw_place *chosen = read->places + read->chosen;
@@ -9,8 +11,10 @@ size_t sw_select_pieces(const sw_setup *setup, const sw_read *read, int32_t piec
         int32_t best = -1;
         for (int32_t i = 0; i < read->place_count; i++) {
             const sw_place *place = read->places + i;
-            if (place->score < setup->options.least_score || (best >= 0 && place->cost >= read->places[best].cost))
-                continue;
+            const int32_t least = place->wraps && chosen->wraps
+                                      ? SW_MIN(SHORTEST_WRAP * setup->options.match, setup->options.least_score)
+                                      : setup->options.least_score;
+            if (place->score < least || (best >= 0 && place->cost >= read->places[best].cost)) continue;
             size_t apart = 0;
             while (apart < count && !sw_places_compete(read, place, read->places + pieces[apart])) apart++;
             if (apart == count) best = i;
@@ -35,7 +39,7 @@ static void add_alternative(const sw_read *read, int32_t *list, size_t *count, i
 bool sw_select_alternatives(swathe_mapper *mapper, const sw_read *read, int32_t piece, int32_t *runner_up) {
     const swathe_map_options *options = &mapper->setup.options;
     const sw_place *own = read->places + piece;
-    const size_t most = options->all_alignments ? SIZE_MAX : (size_t)options->most_alternatives[0];
+    const size_t most = options->all_alignments ? SIZE_MAX : (size_t)sw_most_alternatives(mapper);
     const double least = options->all_alignments ? SW_MAX(options->least_score, own->score / 2.0)
                                                  : options->alternative_share * own->score;
     if (!sw_reserve(&mapper->order, read->place_count)) return false;

@@ -1,12 +1,23 @@
 #include "map/weigh.h"
 
+#include "map/adapter.h"
 #include "map/extend.h"
 #include "map/pair.h"
 #include "map/phred.h"
 #include "map/proof.h"
 
-/* Beside a rival that has been seen, unseen places matter only if they could be nearly as good. */
-enum { MARGIN_PAST_A_RIVAL = 20 };
+enum {
+    MARGIN_PAST_A_RIVAL = 20, /* beside a rival that has been seen, unseen places matter only if nearly as good */
+    UNTRIED_GAP_COST = 20,    /* against the hope of a place that was not worth extending */
+    SURE_COST = 100,          /* a read that fits this well is not from elsewhere */
+    MOST_EXTENSIONS = 24      /* of a read's rivals */
+};
+static const double DISCORDANT_SHARE = 0.03, NEGLIGIBLE_MISS = 3e-5;
+
+/* A bound holds for each unseen place, and a read in a large family of repeats has many of them. */
+static int32_t crowding(const sw_read *read) {
+    return read->family > SW_SMALL_FAMILY ? 2 * sw_phred((double)SW_SMALL_FAMILY / read->family) / 3 : 0;
+}
 
 static inline int32_t unseen_cost(const sw_read *read) { return sw_best_cost(read) + read->margin; }
 
@@ -30,13 +41,13 @@ static bool is_decided(const sw_setup *setup, sw_template *t, const sw_read *rea
     for (const sw_place *place = read->places; read->place_count > 1 && place < read->places + read->place_count;
          place++) {
         if (place == chosen) continue;
-        t->needs_extension |= sw_is_contender(setup, t, place) &&
-                              (place->hope < place->cost || place->joint < t->total + setup->wanted_margin);
-        if (place->joint + MARGIN_PAST_A_RIVAL < t->total + wanted && sw_is_rival(read, place, chosen) &&
-            setup->wanted_margin == SW_MOST_MAPQ)
-            wanted = SW_MAX(place->joint - t->total, 0) + MARGIN_PAST_A_RIVAL;
+        t->needs_extension |= read->extensions < MOST_EXTENSIONS && sw_is_contender(setup, t, read, place);
+        /* After a tie MAPQ is 0, and only a better place could change anything. */
+        const int32_t worse = sw_discounted(t, place->cost - chosen->cost, place->joint - t->total),
+                      past = worse > 0 ? worse + MARGIN_PAST_A_RIVAL : 0;
+        if (past < wanted && setup->wanted_margin == SW_MOST_MAPQ && sw_is_rival(read, place, chosen)) wanted = past;
     }
-    bool decided = read->unseen >= wanted && !read->has_open_end;
+    bool decided = read->exhausted || (read->unseen >= wanted && !read->open_end);
     t->needs_extension |= !chosen->extended && (!decided || wanted < setup->wanted_margin);
     return decided;
 }
@@ -44,37 +55,72 @@ static bool is_decided(const sw_setup *setup, sw_template *t, const sw_read *rea
 bool sw_weigh(swathe_mapper *mapper, sw_template *t) {
     const sw_setup *setup = &mapper->setup;
     if (!sw_choose_places(mapper, t)) return false;
+    if (t->paired && sw_may_have_adapters(t) && sw_trim_adapters(mapper, t) && !sw_choose_places(mapper, t))
+        return false;
     for (int mate = 0; mate < t->count; mate++) sw_bound_unseen(mapper, t, t->reads + mate);
     bool decided = true;
     t->changed = t->needs_extension = false;
     for (int mate = 0; mate < t->count; mate++) {
         sw_read *read = t->reads + mate;
-        read->unseen =
-            unseen_cost(read) + (t->count == 2 ? least_added_by_mate(setup, t, t->reads + !mate) : 0) - t->total;
+        int32_t added = t->count == 2 ? least_added_by_mate(setup, t, t->reads + !mate) : 0;
+        read->unseen = sw_discounted(t, read->margin, unseen_cost(read) + added - t->total);
+        /* Most of what mates apart cost is for finding the second by chance, which a finished search has not. */
+        if (read->exhausted && !t->paired && read->unseen < read->margin)
+            read->unseen = SW_MIN(read->unseen + 2 * setup->unpaired_cost / 3, read->margin);
         decided &= is_decided(setup, t, read);
     }
     t->settled = decided && !t->needs_extension;
     return true;
 }
 
+/* The chance that the read's true place has not been seen, before looking at how well the seen ones fit. */
+static double chance_of_miss(const sw_setup *setup, const sw_template *t, const sw_read *read) {
+    if (t->count == 1 || setup->options.no_pairing) return read->miss;
+    const sw_read *mate = sw_mate_of(t, read);
+    if (mate->best >= 0 && !mate->places[mate->best].searched) return read->miss;
+    /* It is also not beside the mate, so the mate's place is unseen as well, or they are no proper pair. */
+    const bool is_sure = t->paired || (mate->chosen >= 0 && sw_best_cost(mate) < SURE_COST);
+    double beside = DISCORDANT_SHARE + (mate->best < 0 ? mate->miss : SW_MIN(mate->miss, sw_chance(mate->margin)));
+    for (const sw_place *place = mate->places; place < mate->places + mate->place_count; place++)
+        if (!place->searched && is_sure) beside += sw_chance(place->cost - sw_best_cost(mate));
+    return read->miss * (t->overlap || (is_sure && !t->paired) ? 1 : SW_MIN(beside, 1));
+}
+
+void sw_end_searches(const sw_setup *setup, sw_template *t, int32_t enough) {
+    for (int mate = 0; mate < t->count && setup->wanted_margin == SW_MOST_MAPQ; mate++) {
+        sw_read *read = t->reads + mate;
+        if (read->exhausted || !read->searches) continue;
+        read->swept = chance_of_miss(setup, t, read) < NEGLIGIBLE_MISS && !read->open_end;
+        if (read->chosen >= 0 && !read->open_end && (read->swept || read->unseen - crowding(read) >= enough))
+            read->exhausted = t->changed = true;
+    }
+}
+
 /* From the odds of all other places together against the one given. A tie is 0, as users expect. */
 static int mapq_of(double odds) { return odds > 0.99 ? 0 : SW_MIN(sw_phred(odds / (1 + odds)), SW_MOST_MAPQ); }
 
+static double odds_of_unseen(const sw_read *read, int32_t margin) { return sw_chance(margin - crowding(read)); }
+
 int sw_chosen_mapq(const sw_setup *setup, const sw_template *t, const sw_read *read) {
-    if (read->place_count == 1 && read->unseen >= SW_MOST_MAPQ) return SW_MOST_MAPQ;
+    if (read->place_count == 1 && read->unseen >= SW_MOST_MAPQ && read->family <= SW_SMALL_FAMILY) return SW_MOST_MAPQ;
     const sw_place *chosen = read->places + read->chosen;
     const bool pairs = t->count == 2 && !setup->options.no_pairing;
-    double odds = sw_chance(read->unseen);
+    /* The rivals seen in a large family are only a sample of it. Overlapping mates have been discounted already. */
+    const int32_t doubt = crowding(read) * (!t->paired ? 5 : t->overlap > SW_FULL_OVERLAP / 2 ? 1 : 4) / 10;
+    double odds = odds_of_unseen(read, read->unseen);
     for (const sw_place *place = read->places; place < read->places + read->place_count; place++) {
-        int32_t joint = place->joint;
+        /* A place whose gaps were not tried counts for a share of what they might gain. */
+        const bool untried = !place->extended && place->joint_hope >= t->total + SW_CONTENDING_COST;
+        int32_t joint = untried ? SW_MIN(place->joint, place->joint_hope + UNTRIED_GAP_COST) : place->joint;
         if (pairs && !place->searched) joint = SW_MIN(joint, place->cost + unseen_cost(sw_mate_of(t, read)));
-        if (joint - t->total < SW_PHRED_STEPS && sw_is_rival(read, place, chosen)) odds += sw_chance(joint - t->total);
+        const int32_t worse = sw_discounted(t, place->cost - chosen->cost, joint - t->total);
+        if (worse < SW_PHRED_STEPS && sw_is_rival(read, place, chosen)) odds += sw_chance(worse - doubt);
     }
     return mapq_of(odds);
 }
 
 int sw_piece_mapq(swathe_mapper *mapper, const sw_read *read, sw_place *piece) {
-    double odds = sw_chance(sw_piece_margin(mapper, read, piece));
+    double odds = odds_of_unseen(read, sw_piece_margin(mapper, read, piece));
     for (const sw_place *place = read->places; place < read->places + read->place_count; place++)
         if (sw_is_rival(read, place, piece)) odds += sw_chance(place->cost - piece->cost);
     return mapq_of(odds);

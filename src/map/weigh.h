@@ -7,6 +7,10 @@
 /* Chooses the template's places, and sets `settled` and `needs_extension`. False when out of memory. */
 bool sw_weigh(swathe_mapper *mapper, sw_template *t);
 
+/* Ends the search of each read for which going on is not worth it: its unseen places cost `enough` more than the chosen
+ * one, or could only be true with more differences than reads have. */
+void sw_end_searches(const sw_setup *setup, sw_template *t, int32_t enough);
+
 /* Of the chosen place. */
 int sw_chosen_mapq(const sw_setup *setup, const sw_template *t, const sw_read *read);
 

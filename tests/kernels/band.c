@@ -9,7 +9,7 @@ enum { MOST_ROWS = 120, MOST_WIDTH = 40, CODES = MOST_ROWS + MOST_WIDTH + 16 };
 enum { CELL_BYTES = MOST_ROWS * (MOST_WIDTH + 1) * SW_WIDEST_VECTOR };
 
 static uint8_t queries[SW_BAND_MOST_LANES][CODES], targets[SW_BAND_MOST_LANES][CODES];
-static _Alignas(SW_WIDEST_VECTOR) uint8_t got[CELL_BYTES], scratch[(2 * MOST_ROWS + 3 * MOST_WIDTH + 40) * 64];
+static _Alignas(SW_WIDEST_VECTOR) uint8_t got[CELL_BYTES], scratch[(2 * MOST_ROWS + 4 * MOST_WIDTH + 40) * 64];
 static uint32_t wanted[MOST_ROWS * (MOST_WIDTH + 1)];
 
 /* A query that follows its target, with mismatches, gaps and ambiguous bases. */
@@ -42,6 +42,7 @@ static sw_band_batch draw_batch(sw_random *random) {
         batch.queries[lane] = queries[lane];
         batch.targets[lane] = targets[lane];
         batch.start_clips[lane] = sw_random_below(random, 2 * scale);
+        batch.widths[lane] = (uint32_t)batch.width - (lane % 2 ? sw_random_below(random, (uint32_t)batch.width) : 0);
     }
     return batch;
 }
@@ -55,6 +56,7 @@ static bool matches_scalar(const sw_band_kernel *kernel, sw_random *random) {
         alone.queries[0] = batch.queries[lane];
         alone.targets[0] = batch.targets[lane];
         alone.start_clips[0] = batch.start_clips[lane];
+        alone.widths[0] = batch.widths[lane];
         sw_band_kernels_for(SWATHE_TIER_SCALAR)->widths[0].fill(&alone);
         for (size_t cell = 0; cell < batch.rows * (batch.width + 1); cell++) {
             uint32_t credit = 0, loss = UINT32_MAX - wanted[cell];

@@ -97,13 +97,13 @@ static void searches_count_as_brute_force(void **state) {
             for (uint32_t i = 0; i < length; i++)
                 packed[i / 4] |= (uint8_t)((pattern[i] >> 1 ^ pattern[i] >> 2) % 4 << i % 4 * 2);
             sw_fm_search search = {packed, 0, s.index->fm.rows, .enough = length, .limit = length}, tabled = search;
-            kernels->extend(&s.index->fm, &search, 1);
+            kernels->extend(&s.index->fm, &search, 1, 0);
             assert_int_equal(search.absent, occurrences(s, pattern, length) == 0);
             assert_int_equal(search.high - search.low, search.end ? occurrences(s, pattern, search.end) : s.length + 1);
             if (search.absent) assert_int_equal(occurrences(s, pattern, search.end + 1), 0);
             if (search.absent || length < s.index->fm.k) continue;
             kernels->start(&s.index->fm, &tabled, 1);
-            kernels->extend(&s.index->fm, &tabled, 1);
+            kernels->extend(&s.index->fm, &tabled, 1, 0);
             assert_int_equal(tabled.high, search.high);
             assert_in_range(search.low - tabled.low, 0, s.index->fm.k - 1); /* the suffixes shorter than k */
         }
