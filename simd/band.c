@@ -2,19 +2,16 @@
 
 #include "simd/transpose.h"
 
-/* `wide` is a constant wherever these are used, so each kernel keeps only its own half. */
-#define FOR_EACH_WIDTH static inline __attribute__((always_inline))
+SPECIALISED vec splat(bool wide, uint32_t x) { return wide ? vec_splat_u16((uint16_t)x) : vec_splat_u8((uint8_t)x); }
+SPECIALISED vec lose(bool wide, vec a, vec b) { return wide ? vec_sub_sat_u16(a, b) : vec_sub_sat_u8(a, b); }
+SPECIALISED vec better(bool wide, vec a, vec b) { return wide ? vec_max_u16(a, b) : vec_max_u8(a, b); }
 
-FOR_EACH_WIDTH vec splat(bool wide, uint32_t x) { return wide ? vec_splat_u16((uint16_t)x) : vec_splat_u8((uint8_t)x); }
-FOR_EACH_WIDTH vec lose(bool wide, vec a, vec b) { return wide ? vec_sub_sat_u16(a, b) : vec_sub_sat_u8(a, b); }
-FOR_EACH_WIDTH vec better(bool wide, vec a, vec b) { return wide ? vec_max_u16(a, b) : vec_max_u8(a, b); }
-
-FOR_EACH_WIDTH void transpose(bool wide, const uint8_t *const *sequences, size_t length, vec *out) {
+SPECIALISED void transpose(bool wide, const uint8_t *const *sequences, size_t length, vec *out) {
     for (size_t at = 0; at < length; at += 16) transpose_16(sequences, at, out + at);
     for (size_t i = 0; wide && i < length; i++) out[i] = vec_load_widened(out + i);
 }
 
-FOR_EACH_WIDTH vec pair_loss(bool wide, vec table, vec query, vec target, vec closed) {
+SPECIALISED vec pair_loss(bool wide, vec table, vec query, vec target, vec closed) {
     vec sum = vec_min_u8(vec_or(vec_add_u8(query, target), closed), vec_splat_u8(SW_BAND_OUTSIDE));
     if (!wide) return vec_lookup(table, sum);
     vec loss = vec_lookup(table, vec_or(sum, vec_splat_u16(0x8000)));
@@ -22,14 +19,14 @@ FOR_EACH_WIDTH vec pair_loss(bool wide, vec table, vec query, vec target, vec cl
     return vec_or(loss, vec_sub_u16(vec_zero(), outside));
 }
 
-FOR_EACH_WIDTH vec load_start_clips(bool wide, const uint32_t *clips) {
+SPECIALISED vec load_start_clips(bool wide, const uint32_t *clips) {
     uint8_t narrow[VEC_BYTES];
     for (size_t lane = 0; lane < VEC_BYTES; lane++) narrow[lane] = (uint8_t)clips[lane];
     return wide ? vec_load_widened(narrow) : vec_load(narrow);
 }
 
 /* For each column, SW_BAND_OUTSIDE in the lanes whose band does not reach it. */
-FOR_EACH_WIDTH void close_columns(bool wide, const sw_band_batch *batch, vec *closed) {
+SPECIALISED void close_columns(bool wide, const sw_band_batch *batch, vec *closed) {
     for (size_t column = 0; column <= batch->width; column++) closed[column] = vec_zero();
     for (size_t lane = 0; lane < (size_t)VEC_BYTES >> wide; lane++)
         ((uint8_t *)(closed + batch->widths[lane]))[lane << wide] = SW_BAND_OUTSIDE;
@@ -37,7 +34,7 @@ FOR_EACH_WIDTH void close_columns(bool wide, const sw_band_batch *batch, vec *cl
         closed[column] = vec_or(closed[column], closed[column - 1]);
 }
 
-FOR_EACH_WIDTH void fill(bool wide, const sw_band_batch *batch) {
+SPECIALISED void fill(bool wide, const sw_band_batch *batch) {
     const size_t rows = batch->rows, width = batch->width;
     const sw_band_losses *losses = &batch->losses;
     vec *restrict query = batch->scratch, *restrict target = query + rows + 16;

@@ -51,7 +51,7 @@ static swathe_status run_rank(sw_case *c, swathe_error *err) {
         s->searches[i] =
             (sw_fm_search){.bases = (const uint8_t *)&s->words[i], .enough = SW_WORD_BASES, .limit = SW_WORD_BASES};
     s->steps = s->kernels->start(s->fm, s->searches, SEARCHES);
-    s->steps += s->kernels->extend(s->fm, s->searches, SEARCHES);
+    s->steps += s->kernels->extend(s->fm, s->searches, SEARCHES, 0);
     return SWATHE_OK;
 }
 
