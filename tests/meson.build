@@ -24,6 +24,8 @@ unit_tests = {
   'align': [],
   'align_random': [dependency('parasail-1')],
   'index': [dependency('libdivsufsort')],
+  'mapper': [dependency('parasail-1')],
+  'read_fit': [],
 }
 foreach name, oracles : unit_tests
   program = executable('unit_' + name, 'unit' / name + '.c', include_directories: test_includes,
@@ -35,7 +37,9 @@ endforeach
 python = find_program('python3')
 foreach name : [
   'failures',
+  'index',
   'inputs',
+  'places',
   'records',
   'align',
 ]

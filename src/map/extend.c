@@ -81,7 +81,8 @@ bool sw_queue_extension(swathe_mapper *mapper, sw_place_ref at) {
 static bool is_in_band(const swathe_mapper *mapper, size_t first, const sw_read *read, const sw_place *place) {
     for (const sw_extension *band = mapper->extensions.at + first;
          band < mapper->extensions.at + mapper->extensions.count; band++)
-        if (read->places[band->at.place].reverse == place->reverse && place->diagonal >= band->lowest + SLACK &&
+        if (read->places[band->at.place].reverse == place->reverse &&
+            read->places[band->at.place].segment == place->segment && place->diagonal >= band->lowest + SLACK &&
             place->diagonal <= band->highest - SLACK)
             return true;
     return false;
@@ -186,7 +187,8 @@ static bool adopt_fit(swathe_mapper *mapper, const sw_extension *band, const sw_
     const sw_place before = *place;
     const int64_t diagonal = band->lowest + fit->target_begin - fit->query_begin;
     for (const sw_place *known = read->places; known < read->places + read->place_count; known++)
-        if (known->diagonal == diagonal && known->reverse == place->reverse && known->loss <= (int32_t)fit->loss)
+        if (known->diagonal == diagonal && known->reverse == place->reverse && known->segment == place->segment &&
+            known->loss <= (int32_t)fit->loss)
             return true;
     place->diagonal = diagonal;
     place->cigar = NULL;

@@ -72,9 +72,12 @@ static sw_place *room_for_place(swathe_mapper *mapper, sw_read *read) {
     return read->places + read->place_count;
 }
 
-static bool is_known(const sw_read *read, int64_t diagonal, bool reverse) {
+/* A diagonal can run through several segments, and is a place of its own in each. */
+static bool is_known(const sw_read *read, const sw_segment *segment, int64_t diagonal, bool reverse) {
     for (const sw_place *place = read->places; place < read->places + read->place_count; place++)
-        if (place->reverse == reverse && (place->diagonal == diagonal || place->last_diagonal == diagonal)) return true;
+        if ((place->diagonal == diagonal || place->last_diagonal == diagonal) && place->reverse == reverse &&
+            place->segment == segment)
+            return true;
     return false;
 }
 
@@ -94,7 +97,7 @@ static bool continue_past_origin(swathe_mapper *mapper, sw_read *read) {
                        .reverse = first->reverse,
                        .rescued = first->rescued,
                        .wraps = true};
-    if (!sw_touches_segment(read, rest) || is_known(read, rest->diagonal, rest->reverse)) return true;
+    if (!sw_touches_segment(read, rest) || is_known(read, segment, rest->diagonal, rest->reverse)) return true;
     sw_measure_diagonal(mapper, read, rest, sw_survey_diagonal(setup, read, rest));
     const int32_t cost = first->cost + rest->cost - sw_nowhere_cost(read) - SW_COST_BREAK;
     if (rest->end <= rest->begin || cost >= first->cost) return true;
@@ -106,16 +109,13 @@ static bool continue_past_origin(swathe_mapper *mapper, sw_read *read) {
     return true;
 }
 
-static bool try_hit(swathe_mapper *mapper, sw_read *read, const sw_hit *hit) {
+static bool try_hit(swathe_mapper *mapper, sw_read *read, const sw_hit *hit, const sw_segment *segment) {
     const sw_setup *setup = &mapper->setup;
     const swathe_map_options *options = &setup->options;
     sw_place *place = room_for_place(mapper, read);
     if (!place) return false;
-    *place =
-        (sw_place){.diagonal = hit->diagonal,
-                   .segment = sw_segment_at(setup->reference, (uint64_t)(hit->diagonal + (hit->begin + hit->end) / 2)),
-                   .reverse = hit->reverse,
-                   .rescued = hit->begin == hit->end};
+    *place = (sw_place){
+        .diagonal = hit->diagonal, .segment = segment, .reverse = hit->reverse, .rescued = hit->begin == hit->end};
     if (!mapper->with_alts && sw_contig_is(setup, place->segment->contig, SWATHE_CONTIG_ALT))
         return hit->owner->hit_alt = true;
     const bool circular = sw_contig_is(setup, place->segment->contig, SWATHE_CONTIG_CIRCULAR);
@@ -141,13 +141,16 @@ static bool try_hit(swathe_mapper *mapper, sw_read *read, const sw_hit *hit) {
     return !circular || continue_past_origin(mapper, read);
 }
 
-static inline uint64_t key_of(int64_t diagonal, bool reverse) { return (uint64_t)diagonal << 1 | reverse; }
+/* Segments that share a diagonal are close in memory, so the low bits of their addresses tell them apart. */
+static inline uint64_t key_of(const sw_segment *segment, int64_t diagonal, bool reverse) {
+    return ((uint64_t)(uintptr_t)segment << 38) + ((uint64_t)diagonal << 1 | reverse);
+}
 
 static bool list_known(sw_table *table, const sw_read *read, size_t hits) {
     if (!sw_table_clear(table, hits + 2 * (size_t)read->place_count)) return false;
     for (const sw_place *place = read->places; place < read->places + read->place_count; place++) {
-        sw_table_put(table, key_of(place->diagonal, place->reverse), 0);
-        if (place->cigar) sw_table_put(table, key_of(place->last_diagonal, place->reverse), 0);
+        sw_table_put(table, key_of(place->segment, place->diagonal, place->reverse), 0);
+        if (place->cigar) sw_table_put(table, key_of(place->segment, place->last_diagonal, place->reverse), 0);
     }
     return true;
 }
@@ -171,10 +174,12 @@ bool sw_place_hits(swathe_mapper *mapper) {
                 __builtin_prefetch(bases + 44);
             }
             if (is_chance(setup, read, hit)) continue;
-            if (many ? sw_table_put(&mapper->table, key_of(hit->diagonal, hit->reverse), 0) == 0
-                     : is_known(read, hit->diagonal, hit->reverse))
+            const sw_segment *segment =
+                sw_segment_at(setup->reference, (uint64_t)(hit->diagonal + (hit->begin + hit->end) / 2));
+            if (many ? sw_table_put(&mapper->table, key_of(segment, hit->diagonal, hit->reverse), 0) == 0
+                     : is_known(read, segment, hit->diagonal, hit->reverse))
                 continue;
-            if (!try_hit(mapper, read, hit)) return false;
+            if (!try_hit(mapper, read, hit, segment)) return false;
         }
         if (read->best != best_before && read->place_count > SW_MAX(WORTH_PRUNING, sw_most_alternatives(mapper)))
             prune(read, slack_of(setup, hits[i - 1].owner));
