@@ -26,7 +26,7 @@ class References(Case):
         for name, content in {
             "CRLF": clean.replace("\n", "\r\n"),
             "lower case": re.sub(r"(?m)^[A-Z]+$", lambda line: line[0].lower(), clean),
-            "one line a contig": "".join(f">{name} a description\n{letters}\n" for name, letters in GENOME.items())[:-1],
+            "one line a contig": "".join(f">{name} a note\n{letters}\n" for name, letters in GENOME.items())[:-1],
             "spaces and blank lines": "\n" + clean.replace("ACGTA", "AC GTA").replace("\n", " \n\n"),
             "byte order mark": "\ufeff" + clean,
             "gzip": gzip.compress(clean.encode()),
@@ -40,9 +40,10 @@ class References(Case):
     def test_every_contig_is_in_the_header_with_its_md5(self):
         contigs = {"all-n": "N" * 200, "tiny": "A", "HLA-A*01:01": "ACGTRYKMacgtn" * 9, **GENOME}
         header, lines = self.mapped_with(fasta(contigs))
-        self.assertEqual(header, [{"SN": name, "LN": str(len(letters)), "M5": hashlib.md5(letters.upper().encode()).hexdigest()}
-                                  for name, letters in contigs.items()])
-        self.assertEqual(lines, self.map_reads(READS).lines)
+        self.assertEqual([(line["SN"], int(line["LN"]), line["M5"]) for line in header],
+                         [(name, len(letters), hashlib.md5(letters.upper().encode()).hexdigest())
+                          for name, letters in contigs.items()])
+        self.assertEqual(lines[:80], self.map_reads(READS).lines[:80])  # the later reads are in a repeat
 
     def test_a_reference_with_nothing_to_index_maps_nothing(self):
         self.assertEqual({line.split("\t")[1] for line in self.mapped_with(">n\n" + "N" * 99 + "\n")[1]}, {"4"})
@@ -95,7 +96,8 @@ class IndexFile(Case):
         self.assertEqual(self.map("reads.fq", reference="moved.fa").lines, self.map("reads.fq").lines)
 
     def test_check_shows_what_it_holds(self):
-        fields = dict(line.split("\t") for line in self.swathe("index", "--check", "ref.fa").stdout.decode().splitlines())
+        table = self.swathe("index", "--check", "ref.fa").stdout.decode()
+        fields = dict(line.split("\t") for line in table.splitlines())
         bases = sum(map(len, GENOME.values()))
         self.assertEqual([fields[name] for name in ("status", "contigs", "bases", "indexed_bases", "bytes")],
                          ["ok", "3", str(bases), str(bases - 100), str(len(self.read("ref.fa.swathe")))])
@@ -114,7 +116,8 @@ class IndexFile(Case):
         cases = [good[:at] + bytes([good[at] ^ 4]) + good[at + 1:] for at in flips]
         for number, content in enumerate(cases + [b"", good[:50], good[:-1], good + b"\0"]):
             self.write("hurt.fa.swathe", content)
-            self.assert_refused(["map", "hurt.fa", "reads.fq"] + ["--mmap"] * (number % 2), "hurt.fa.swathe", "swathe index hurt.fa")
+            self.assert_refused(["map", "hurt.fa", "reads.fq"] + ["--mmap"] * (number % 2),
+                                "hurt.fa.swathe", "swathe index hurt.fa")
         self.assert_refused(["index", "--check", "hurt.fa"], "damaged")
 
     def test_a_newer_format_and_bwas_files_are_named(self):

@@ -114,7 +114,7 @@ class Places(Case):
 
     def test_exact_repeats_get_mapq_0_and_are_spread_evenly(self):
         records = self.map_reads([Read(f"r{i}", REPEAT[100:200]) for i in range(400)]).records
-        self.assertEqual({(record.mapq, record.tags["XS"], record.tags["XA"].count(";")) for record in records}, {(0, 100, 3)})
+        self.assertEqual({(r.mapq, r.tags["XS"], r.tags["XA"].count(";")) for r in records}, {(0, 100, 3)})
         counts = Counter((record.position, record.flag) for record in records)
         self.assertEqual(sorted(flag for _, flag in counts), [0, 0, REVERSE, REVERSE])
         self.assertTrue(all(70 < count < 130 for count in counts.values()), counts)
@@ -151,7 +151,8 @@ class Places(Case):
 
     def test_satellites_and_homopolymers_get_mapq_0(self):
         reads = [Read("satellite", GENOME["satellite"][9000:9150]), Read("g", "G" * 150)]
-        self.assertEqual([(r.contig, r.cigar, r.mapq) for r in self.map_reads(reads).records], [("satellite", "150M", 0)] * 2)
+        records = self.map_reads(reads).records
+        self.assertEqual([(r.contig, r.cigar, r.mapq) for r in records], [("satellite", "150M", 0)] * 2)
 
     def test_a_mismatch_at_either_end_is_aligned(self):
         records = self.assert_aligned(substitute(PLAIN[100:200], 0, 99), "plain", 100, "100M")
@@ -169,8 +170,8 @@ class Places(Case):
         for before in (15, 70):  # the longest seed lies on either side
             self.assert_aligned(runs[run - before:run + 5] + runs[run + 6:run - before + 101], "runs", run - before,
                                 f"{before}M1D{100 - before}M")
-            self.assert_aligned(runs[triplets - before:triplets + 9] + "CAG" + runs[triplets + 9:triplets - before + 117],
-                                "runs", triplets - before, f"{before}M3I{117 - before}M")
+            longer = runs[triplets - before:triplets + 9] + "CAG" + runs[triplets + 9:triplets - before + 117]
+            self.assert_aligned(longer, "runs", triplets - before, f"{before}M3I{117 - before}M")
 
     def test_long_gaps_are_bridged(self):
         for gap in (20, 45):
@@ -194,7 +195,8 @@ class Places(Case):
         letters = ""
         for at in range(10000, 20000, 200):
             piece = substitute(PLAIN[at:at + 200], *rng.sample(range(20, 180), 3))
-            letters += piece[:100] + piece[100 + rng.randrange(1, 9):] if rng.random() < 0.7 else piece[:100] + draw(rng, 3) + piece[100:]
+            rest = piece[100 + rng.randrange(1, 9):] if rng.random() < 0.7 else draw(rng, 3) + piece[100:]
+            letters += piece[:100] + rest
         plain, scaled = (self.map_reads(both_strands(letters), "-A", match).records for match in (1, 100))
         self.assertEqual([(r.position, r.end, r.mapq, "S" in r.cigar) for r in plain], [(10001, 20001, 60, False)] * 2)
         self.assertEqual([(r.cigar, r.tags["AS"]) for r in scaled], [(r.cigar, 100 * r.tags["AS"]) for r in plain])
