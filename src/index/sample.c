@@ -4,6 +4,7 @@
 #include "base/machine.h"
 #include "index/buckets.h"
 #include "index/sort.h"
+#include "index/ties.h"
 
 enum { RANK_SHIFT = 32, LOOK_AHEAD = 16, BUCKETS_AT_A_TIME = 16 };
 
@@ -34,7 +35,8 @@ static void sort_by_bases(const ranking *r, uint64_t begin, uint64_t end, uint64
 
 /* Finds the next tie from *end on, below `limit`. */
 static bool next_tie(const ranking *r, uint64_t *begin, uint64_t *end, uint64_t limit) {
-    const uint8_t *second = memchr(r->tied + *end, 1, limit - *end);
+    const uint8_t *second =
+        *end + 1 < limit && r->tied[*end + 1] ? r->tied + *end + 1 : memchr(r->tied + *end, 1, limit - *end);
     if (!second) return false;
     *begin = (uint64_t)(second - r->tied) - 1;
     for (*end = *begin + 2; *end < limit && r->tied[*end];) ++*end;
@@ -44,6 +46,7 @@ static bool next_tie(const ranking *r, uint64_t *begin, uint64_t *end, uint64_t 
 static void sort_by_later_rank(const ranking *r, uint64_t first, uint64_t limit, uint64_t *scratch) {
     for (uint64_t begin, end = first; next_tie(r, &begin, &end, limit);) {
         for (uint64_t i = begin; i < end; i++) {
+            if (i + LOOK_AHEAD < limit) __builtin_prefetch(r->ranks + (uint32_t)r->entries[i + LOOK_AHEAD] + r->step);
             uint64_t index = (uint32_t)r->entries[i], later = index + r->step;
             r->entries[i] = (later < r->size ? (uint64_t)r->ranks[later] << RANK_SHIFT : 0) | index;
         }

@@ -1,4 +1,4 @@
-/* Sorts the suffixes of one bucket. `scratch` has room for as many entries. */
+/* Sorts the suffixes of one bucket by their keys. `scratch` has room for as many entries. */
 #ifndef SW_INDEX_SORT_H
 #define SW_INDEX_SORT_H
 
@@ -18,9 +18,5 @@ enum { SW_SCRATCH_KEPT = 1 << 19 }; /* entries that it may hold on to */
 
 /* Sorts words by their top `key_bits`, at most 33. Those with equal keys must be in ascending order, and stay so. */
 void sw_sort_by_key(uint64_t *entries, size_t count, unsigned key_bits, uint64_t *scratch);
-
-/* Finishes a bucket that is sorted by key, and spoils the keys. Without ranks, it sorts by a period's worth of bases
- * and sets SW_TIED. */
-void sw_sort_ties(const sw_suffixes *suffixes, uint64_t *entries, size_t count, uint64_t *scratch);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/machine.h"
 #include "index/sort.h"
+#include "index/ties.h"
 
 /* More at once would not be faster, and progress would be seen more rarely. */
 enum { LEAST_PASSES = 8, SMALL_PASS = 1 << 22, BUCKETS_AT_A_TIME = 4 };
