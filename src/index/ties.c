@@ -3,7 +3,14 @@
 #include "base/random.h"
 #include "index/sort.h"
 
-enum { LOOK_AHEAD = 48, FEW_TO_COMPARE = 12, WORTH_A_TASK = 1 << 16, FEW_RUNS = 4, DEEPEST_SPLIT = 96 };
+enum {
+    LOOK_AHEAD = 48,
+    FEW_TO_COMPARE = 4,
+    WORTH_A_TASK = 1 << 16,
+    FEW_RUNS = 4,
+    CACHED_TIE = 2048,
+    DEEPEST_SPLIT = 160
+};
 
 /* What sorting ties needs, in one place that the entries cannot alias. */
 typedef struct {
@@ -76,25 +83,33 @@ static void sort_by_comparing(const tie_sorter *sorter, uint64_t *entries, size_
         if (compare(sorter, entries[i - 1], entries[i], depth) == 0) entries[i] |= SW_TIED;
 }
 
+/* Moves the entries below the pivot to the front, and returns how many there are. The pivot's side of each comparison
+ * is one of a period's worth of ranks, which stay in the cache. */
+static size_t split(const tie_sorter *sorter, uint64_t *restrict entries, size_t count, uint64_t pivot,
+                    uint64_t *restrict scratch) {
+    const sw_cover *cover = sorter->cover;
+    const uint32_t *ranks = sorter->ranks;
+    const uint64_t key_mask = sorter->key_mask, period = sw_cover_period(cover), length = sorter->text.length;
+    const uint64_t b = sw_entry_position(pivot, key_mask);
+    size_t below = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t entry = entries[below] = scratch[i - below] = entries[i], a = sw_entry_position(entry, key_mask);
+        const uint64_t distance = sw_cover_distance(cover, a, b);
+        if (SW_MAX(a, b) + period >= length) below += compare(sorter, entry, pivot, period) < 0;
+        else below += ranks[sw_cover_index(cover, a + distance)] < ranks[sw_cover_index(cover, b + distance)];
+    }
+    memcpy(entries + below, scratch, (count - below) * sizeof *entries);
+    return below;
+}
+
 /* Quicksort, for suffixes that only their ranks tell apart. Splitting has no branch to mispredict, as merging has. */
 static void sort_by_splitting(const tie_sorter *shared, uint64_t *entries, size_t count, uint64_t *scratch,
                               int levels) {
     tie_sorter sorter = *shared;
     const uint64_t period = sw_cover_period(sorter.cover);
     for (; count > FEW_TO_COMPARE && levels < DEEPEST_SPLIT; levels++) {
-        uint64_t three[] = {entries[sw_mix(count) % count], entries[sw_mix(count + 1) % count], entries[count / 2]};
-        const bool ascends = compare(&sorter, three[0], three[1], period) < 0;
-        const uint64_t pivot = ascends == (compare(&sorter, three[1], three[2], period) < 0)   ? three[1]
-                               : ascends == (compare(&sorter, three[0], three[2], period) < 0) ? three[2]
-                                                                                               : three[0];
-        size_t below = 0, above = 0;
-        for (size_t i = 0; i < count; i++) {
-            const uint64_t entry = entries[below] = scratch[above] = entries[i];
-            const bool is_below = compare(&sorter, entry, pivot, period) < 0;
-            below += is_below;
-            above += !is_below;
-        }
-        memcpy(entries + below, scratch, above * sizeof *entries);
+        const uint64_t pivot = entries[(sw_mix(count + (unsigned)levels) >> 40) * count >> 24];
+        const size_t below = split(&sorter, entries, count, pivot, scratch);
         if (below < WORTH_A_TASK) {
             sort_by_splitting(shared, entries, below, scratch, levels + 1);
         } else {
@@ -103,7 +118,7 @@ static void sort_by_splitting(const tie_sorter *shared, uint64_t *entries, size_
         }
         entries += below;
         scratch += below;
-        count = above;
+        count -= below;
     }
     sorter.scratch = scratch;
     sort_by_comparing(&sorter, entries, count, period);
@@ -113,6 +128,12 @@ static void sort_by_splitting(const tie_sorter *shared, uint64_t *entries, size_
 static void sort_by_ranks(const tie_sorter *sorter, uint64_t *entries, size_t count) {
     const uint64_t period = sw_cover_period(sorter->cover);
     size_t runs = 0;
+    for (size_t i = 0; sorter->ranks && i < SW_MIN(count, CACHED_TIE); i++) {
+        const uint32_t *ranks =
+            sorter->ranks + sw_cover_index(sorter->cover, sw_entry_position(entries[i], sorter->key_mask));
+        __builtin_prefetch(ranks);
+        __builtin_prefetch(ranks + sorter->cover->size - 1);
+    }
     for (size_t end = 0; sorter->ranks && end < count && runs <= FEW_RUNS; runs++)
         end += take_run(sorter, entries + end, count - end, period);
     if (runs <= FEW_RUNS) {
