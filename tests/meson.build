@@ -37,10 +37,14 @@ endforeach
 python = find_program('python3')
 foreach name : [
   'failures',
+  'finishing',
   'index',
   'inputs',
+  'lanes',
+  'options',
   'places',
   'records',
+  'shards',
   'align',
 ]
   test(name, python, suite: 'cli', timeout: 600, args: ['-B', files('cli' / name + '.py')],

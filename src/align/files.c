@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/machine.h"
 #include "base/pipeline.h"
-#include "io/alignments.h"
+#include "io/alignment_writer.h"
 #include "io/output.h"
 #include "io/reader.h"
 
@@ -265,7 +265,8 @@ static const char *fault_in(const char *queries, const char *targets, const swat
     if (o->table && o->format != SWATHE_FORMAT_TEXT) return "a table is printed only in the text format";
     if (o->format == SWATHE_FORMAT_SAM && o->align.matrix && !o->align.matrix->nucleotide)
         return "SAM holds only nucleotides; for other alphabets choose TSV, PAF or text";
-    if (sw_alignment_format_of(o->output) != SW_FORMAT_SAM)
+    const swathe_output_format named = sw_format_of(&(swathe_output){.path = o->output});
+    if (named == SWATHE_OUTPUT_BAM || named == SWATHE_OUTPUT_CRAM)
         return "BAM and CRAM are not written here; pipe SAM through samtools";
     if (o->dot_plot && strcmp(o->dot_plot, o->output ? o->output : "-") == 0)
         return "the dot plot and the alignments need different files";

@@ -17,6 +17,14 @@ typedef struct {
     swathe_error error;
 } slot;
 
+/* The tasks of one call of sw_pipeline_share. */
+typedef struct errand {
+    void (*task)(void *context, size_t number);
+    void *context;
+    size_t count, started, finished;
+    struct errand *next;
+} errand;
+
 typedef struct {
     const sw_pipeline *steps;
     slot *slots;
@@ -26,7 +34,10 @@ typedef struct {
     uint64_t next_read, next_write;
     bool reading, input_ended;
     const slot *failed;
+    errand *errands; /* those with tasks still to start */
 } ring;
+
+static _Thread_local ring *served;
 
 static slot *due_for_writing(const ring *r) {
     for (int i = 0; i < r->slot_count; i++)
@@ -46,7 +57,20 @@ static slot *free_for_reading(const ring *r, int worker) {
     return found;
 }
 
-/* This and read_and_work are entered and left with the lock held. */
+/* This and the next two are entered and left with the lock held. */
+static void do_task(ring *r, errand *e) {
+    const size_t number = e->started++;
+    if (e->started == e->count) {
+        errand **link = &r->errands;
+        while (*link != e) link = &(*link)->next;
+        *link = e->next;
+    }
+    pthread_mutex_unlock(&r->lock);
+    e->task(e->context, number);
+    pthread_mutex_lock(&r->lock);
+    if (++e->finished == e->count) pthread_cond_broadcast(&r->changed);
+}
+
 static void write_out(ring *r, slot *s) {
     s->state = SLOT_BUSY;
     pthread_mutex_unlock(&r->lock);
@@ -81,14 +105,33 @@ static void read_and_work(ring *r, slot *s, int worker) {
 }
 
 static void serve(ring *r, int worker) {
+    ring *outer = served;
+    served = r;
     pthread_mutex_lock(&r->lock);
     while (!r->failed && !(r->input_ended && r->next_write == r->next_read)) {
         slot *to_write = due_for_writing(r), *to_read = free_for_reading(r, worker);
         if (to_write) write_out(r, to_write);
         else if (to_read) read_and_work(r, to_read, worker);
+        else if (r->errands) do_task(r, r->errands);
         else pthread_cond_wait(&r->changed, &r->lock);
     }
     pthread_mutex_unlock(&r->lock);
+    served = outer;
+}
+
+void sw_pipeline_share(size_t count, void (*task)(void *context, size_t number), void *context) {
+    ring *r = served;
+    if (!r || count < 2) {
+        for (size_t i = 0; i < count; i++) task(context, i);
+        return;
+    }
+    pthread_mutex_lock(&r->lock);
+    errand e = {task, context, count, .next = r->errands};
+    r->errands = &e;
+    pthread_cond_broadcast(&r->changed);
+    while (e.started < count) do_task(r, &e);
+    while (e.finished < count) pthread_cond_wait(&r->changed, &r->lock);
+    pthread_mutex_unlock(&r->lock); // NOLINT(clang-analyzer-core.StackAddressEscape): its last task unlinked it
 }
 
 swathe_status sw_pipeline_run(const sw_pipeline *pipeline, swathe_error *err) {

@@ -20,4 +20,8 @@ typedef struct {
 /* Returns the failure of the earliest block that had one; no later block is written. */
 swathe_status sw_pipeline_run(const sw_pipeline *pipeline, swathe_error *err);
 
+/* Runs the tasks numbered below `count`, and returns when all are done. Called from a step, it shares them with threads
+ * that have nothing else to do, as happens when that step is what holds the pipeline up. */
+void sw_pipeline_share(size_t count, void (*task)(void *context, size_t number), void *context);
+
 #endif

@@ -56,6 +56,7 @@ static swathe_status store(const cli_option *option, const char *text, void *set
     switch (option->kind) {
     case CLI_FLAG: *(bool *)field = true; break;
     case CLI_TEXT: *(const char **)field = text; break;
+    case CLI_REFUSED: return sw_fail(err, SWATHE_ERR_ARGUMENT, "%s is not supported: %s", name, option->help);
     case CLI_IGNORED: cli_say(CLI_INFO, "%s has no effect in swathe", name); break;
     case CLI_INTEGER:
         if (parse_integer(option, text, &rest, integers) && !*rest) break;
@@ -137,7 +138,7 @@ void cli_print_help(const cli_command *command, FILE *to) {
             command->operands);
     for (size_t i = 0; i < command->option_count; i++) {
         const cli_option *option = &command->options[i];
-        if (!option->help) continue;
+        if (!cli_is_listed(option)) continue;
         int width =
             option->letter ? fprintf(to, "  -%c%s", option->letter, option->name ? ", " : "") : fprintf(to, "      ");
         if (option->name) width += fprintf(to, "--%s", option->name);

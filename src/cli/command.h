@@ -17,6 +17,7 @@ typedef enum {
     CLI_CHOICE,  /* int: which of the words in `value`, "a|b|c" */
     CLI_TEXT,    /* const char * */
     CLI_TEXTS,   /* cli_texts: may be repeated */
+    CLI_REFUSED, /* another program's, which cannot be obeyed; `help` says why */
     CLI_IGNORED  /* accepted for another program's sake, with a notice */
 } cli_kind;
 
@@ -34,6 +35,8 @@ typedef struct {
     int least, most;
     const char *help; /* NULL hides it from --help */
 } cli_option;
+
+static inline bool cli_is_listed(const cli_option *option) { return option->help && option->kind != CLI_REFUSED; }
 
 typedef struct {
     char **operands;

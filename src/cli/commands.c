@@ -3,6 +3,7 @@
 const cli_command *const cli_commands[] = {
     &cli_index,
     &cli_map,
+    &cli_merge,
     &cli_align,
     &cli_bench,
     NULL,

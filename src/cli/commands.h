@@ -9,6 +9,7 @@ extern const cli_command *const cli_commands[];
 
 extern const cli_command cli_index;
 extern const cli_command cli_map;
+extern const cli_command cli_merge;
 extern const cli_command cli_align;
 extern const cli_command cli_bench;
 

@@ -3,6 +3,7 @@
 #include "base/machine.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/output_options.h"
 
 #include <swathe/map_files.h>
 
@@ -16,7 +17,9 @@ typedef struct {
     swathe_map_options map;
     swathe_map_job job;
     swathe_index_options index;
-    const char *insert;
+    cli_output_choices choices;
+    cli_texts read_groups, header_lines, circular;
+    const char *insert, *shard;
     int level;
 } settings;
 
@@ -26,12 +29,18 @@ typedef struct {
 static const cli_option OPTIONS[] = {
     {'t', "threads", "N", CLI_INTEGER, FIELD(job.threads), 1, SW_MOST_THREADS,
      "threads (default: all that it may use)"},
-    {'o', "output", "FILE", CLI_TEXT, FIELD(job.output),
-     .help = "SAM, or BAM or CRAM by its ending (default: SAM on standard output)"},
+    CLI_OUTPUT_OPTIONS("sam|bam|cram|paf"),
+    {0, "shard", "I/N", CLI_TEXT, FIELD(shard), .help = "map only part I of N, for swathe merge"},
     {'p', "interleaved", NULL, CLI_FLAG, FIELD(job.interleaved),
      .help = "adjacent reads of one name are a pair; MATES is ignored"},
-    {'R', "read-group", "LINE", CLI_TEXT, FIELD(job.read_group),
-     .help = "such as '@RG\\tID:a\\tSM:s'; its ID goes on every record"},
+    {'R', "read-group", "LINE", CLI_TEXTS, FIELD(read_groups),
+     .help = "such as '@RG\\tID:a\\tSM:s'; one for all lanes, or one for each"},
+    {'H', "header", "LINE|FILE", CLI_TEXTS, FIELD(header_lines),
+     .help = "more header lines; @HD and @SQ replace swathe's"},
+    {'C', "comments", NULL, CLI_FLAG, FIELD(job.copy_comments),
+     .help = "copy the tags of each read's comment to its records"},
+    {'j', "no-alt", NULL, CLI_FLAG, FIELD(job.ignore_alt), .help = "ignore PREFIX.alt"},
+    {0, "circular", "NAME", CLI_TEXTS, FIELD(circular), .help = "this contig is circular; may be repeated"},
     {0, "mmap", NULL, CLI_FLAG, FIELD(index.mmap),
      .help = "share one copy of the index between jobs, at some cost in speed"},
     {'v', "verbosity", "N", CLI_INTEGER, FIELD(level), 0, 9,
@@ -69,6 +78,10 @@ static const cli_option OPTIONS[] = {
      "share of the best score that an alternative needs (0.8)"},
     {'u', .kind = CLI_FLAG, FIELD(job.scored_alternatives),
      .help = "write XB, which adds score and MAPQ, in place of XA"},
+    {'f', .value = "FILE", CLI_TEXT, FIELD(job.output.path)},
+    {'x', .value = "PRESET", CLI_REFUSED,
+     .help = "its presets are for long reads and contigs, which swathe is not made for"},
+    {'V', .kind = CLI_REFUSED, .help = "the index does not keep the descriptions of contigs for XR"},
     {'d', .value = "N", CLI_IGNORED},
     {'r', .value = "F", CLI_IGNORED},
     {'y', .value = "N", CLI_IGNORED},
@@ -91,6 +104,7 @@ static void set_defaults(void *context) {
     settings *s = context;
     s->map = swathe_map_defaults();
     s->level = CLI_INFO;
+    s->choices = CLI_NO_OUTPUT_CHOICES;
     const scores given = scores_of(&s->map);
     for (size_t i = 0; given.at[i]; i++) *given.at[i] = UNSET;
 }
@@ -121,6 +135,37 @@ static swathe_status parse_insert(const char *text, swathe_map_options *map, swa
     return sw_fail(err, SWATHE_ERR_ARGUMENT, "-I %s: expected MEAN[,SD[,MAX[,MIN]]], such as 400,80", text);
 }
 
+static swathe_status parse_shard(const char *text, swathe_map_job *job, swathe_error *err) {
+    char *slash, *end = NULL;
+    const long number = strtol(text, &slash, 10), count = *slash == '/' ? strtol(slash + 1, &end, 10) : 0;
+    if (!end || *end || number < 1 || number > count || count > SWATHE_MOST_SHARDS)
+        return sw_fail(err, SWATHE_ERR_ARGUMENT, "--shard %s: expected I/N, with I from 1 to N and N up to %d", text,
+                       SWATHE_MOST_SHARDS);
+    job->shard = (int)number;
+    job->shard_count = (int)count;
+    return SWATHE_OK;
+}
+
+/* The operands after the prefix are one or two files for each lane, with a "+" between lanes. */
+static swathe_status list_lanes(settings *s, const cli_arguments *arguments, swathe_lane *lanes, swathe_error *err) {
+    size_t count = 1;
+    for (int i = 1; i < arguments->operand_count; i++) {
+        const char *word = arguments->operands[i];
+        swathe_lane *lane = lanes + count - 1;
+        if (strcmp(word, "+") == 0) count++;
+        else if (lane->mates)
+            return sw_fail(err, SWATHE_ERR_ARGUMENT, "%s: a lane has at most two files; put a + between lanes", word);
+        else *(lane->reads ? &lane->mates : &lane->reads) = word;
+    }
+    const size_t groups = s->read_groups.count;
+    if (groups > 1 && groups != count)
+        return sw_fail(err, SWATHE_ERR_ARGUMENT, "-R is given %zu times, for %zu lanes", groups, count);
+    for (size_t i = 0; groups && i < count; i++) lanes[i].read_group = s->read_groups.at[i % groups];
+    s->job.lanes = lanes;
+    s->job.lane_count = count;
+    return SWATHE_OK;
+}
+
 static void summarise(const swathe_map_summary *summary, double seconds) {
     if (!summary->reads) return;
     const double percent = 100 / (double)summary->reads;
@@ -137,21 +182,28 @@ static swathe_status run(void *context, const cli_arguments *arguments, swathe_e
     settings *s = context;
     cli_set_level(s->level);
     scale_scores(&s->map);
-    s->job.reads = arguments->operands[1];
-    s->job.mates = arguments->operand_count > 2 ? arguments->operands[2] : NULL;
+    cli_apply_output_choices(s->choices, &s->job.output);
+    s->job.header_lines = s->header_lines.at;
+    s->job.header_line_count = s->header_lines.count;
+    s->job.circular = s->circular.at;
+    s->job.circular_count = s->circular.count;
     s->job.command_line = arguments->command_line;
     s->job.profile = s->level >= PROFILE_LEVEL;
     s->job.observer = s->index.observer = cli_observer();
     s->index.threads = s->job.threads;
     swathe_index *index = NULL;
     swathe_map_summary summary;
-    swathe_status status = s->insert ? parse_insert(s->insert, &s->map, err) : SWATHE_OK;
+    swathe_lane *lanes = calloc((size_t)arguments->operand_count, sizeof *lanes);
+    swathe_status status = lanes ? list_lanes(s, arguments, lanes, err) : sw_fail_memory(err);
+    if (status == SWATHE_OK && s->insert) status = parse_insert(s->insert, &s->map, err);
+    if (status == SWATHE_OK && s->shard) status = parse_shard(s->shard, &s->job, err);
     if (status == SWATHE_OK) status = swathe_map_check(&s->map, &s->job, err);
     if (status == SWATHE_OK) status = swathe_index_open_or_build(arguments->operands[0], &s->index, &index, err);
     const double began = sw_seconds();
     if (status == SWATHE_OK) status = swathe_map_files(index, &s->map, &s->job, &summary, err);
     if (status == SWATHE_OK) summarise(&summary, sw_seconds() - began);
     swathe_index_close(index);
+    free(lanes);
     return status;
 }
 
@@ -159,10 +211,10 @@ const cli_command cli_map = {
     .name = "map",
     .alias = "mem",
     .summary = "Map reads to a reference, as bwa mem does",
-    .operands = "PREFIX READS [MATES]",
-    .example = "swathe map -R '@RG\\tID:a\\tSM:s' -o out.bam GRCh38.fa r1.fq.gz r2.fq.gz",
+    .operands = "PREFIX READS [MATES] [+ READS [MATES]]...",
+    .example = "swathe map -R '@RG\\tID:a\\tSM:s' --sort -o out.bam GRCh38.fa r1.fq.gz r2.fq.gz",
     .least_operands = 2,
-    .most_operands = 3,
+    .most_operands = INT_MAX,
     .options = OPTIONS,
     .option_count = SW_COUNT_OF(OPTIONS),
     .settings_size = sizeof(settings),

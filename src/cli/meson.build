@@ -7,4 +7,5 @@ swathe = executable('swathe', install: true, dependencies: internal_dep, sources
   'index.c',
   'main.c',
   'map.c',
+  'merge.c',
 ))

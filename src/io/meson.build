@@ -1,1 +1,5 @@
-library_sources += files('alignments.c', 'output.c', 'reader.c', 'source.c', 'svg.c')
+library_sources += files(
+  'alignment_reader.c', 'alignment_writer.c', 'bam.c', 'bgzf.c', 'cram.c', 'lines.c', 'output.c', 'reader.c',
+  'source.c', 'svg.c', 'window.c',
+  'sort/entry.c', 'sort/runs.c', 'sort/sorter.c',
+)

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,21 +13,38 @@
 
 enum { NAME_ATTEMPTS = 100 };
 
+static bool name_partial(sw_output *output, int attempt) {
+    free(output->partial_path);
+    if (asprintf(&output->partial_path, "%s.%d-%d.partial", output->final_path, (int)getpid(), attempt) >= 0)
+        return true;
+    output->partial_path = NULL;
+    return false;
+}
+
+/* A file without a name vanishes however the process ends. Network file systems have none, and get a named one. */
 static int open_partial(sw_output *output, const char *path, const struct stat *existing) {
     output->final_path = existing ? realpath(path, NULL) : strdup(path); /* a symbolic link stays one */
-    if (!output->final_path) return -1;
-    int descriptor = -1;
+    char *copy = output->final_path ? strdup(output->final_path) : NULL;
+    if (!copy) return -1;
+    const mode_t mode = existing ? existing->st_mode & 0777 : 0666;
+    int descriptor =
+        access("/proc/self/fd", X_OK) == 0 ? open(dirname(copy), O_TMPFILE | O_RDWR | O_CLOEXEC, mode) : -1;
+    free(copy);
     errno = EEXIST;
-    for (int attempt = 0; descriptor < 0 && errno == EEXIST && attempt < NAME_ATTEMPTS; attempt++) {
-        free(output->partial_path);
-        if (asprintf(&output->partial_path, "%s.%d-%d.partial", output->final_path, (int)getpid(), attempt) < 0) {
-            output->partial_path = NULL;
-            return -1;
-        }
-        descriptor = open(output->partial_path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC,
-                          existing ? existing->st_mode & 0777 : 0666);
-    }
+    for (int attempt = 0; descriptor < 0 && errno == EEXIST && attempt < NAME_ATTEMPTS; attempt++)
+        if (name_partial(output, attempt))
+            descriptor = open(output->partial_path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     return descriptor;
+}
+
+static bool link_partial(sw_output *output) {
+    for (int attempt = 0; attempt < NAME_ATTEMPTS && name_partial(output, attempt); attempt++) {
+        if (linkat(AT_FDCWD, output->alias, AT_FDCWD, output->partial_path, AT_SYMLINK_FOLLOW) == 0) return true;
+        if (errno != EEXIST) break;
+    }
+    free(output->partial_path);
+    output->partial_path = NULL;
+    return false;
 }
 
 static void forget(sw_output *output) {
@@ -39,11 +57,13 @@ swathe_status sw_output_open(sw_output *output, const char *path, swathe_error *
     struct stat file;
     bool is_stdout = !path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
     bool exists = !is_stdout && stat(path, &file) == 0;
+    if (path && !*path) return sw_fail(err, SWATHE_ERR_ARGUMENT, "the name of an output is empty");
     *output = (sw_output){.name = is_stdout ? "standard output" : path};
     if (is_stdout) output->descriptor = dup(STDOUT_FILENO);
     else if (exists && !S_ISREG(file.st_mode)) output->descriptor = open(path, O_WRONLY | O_CLOEXEC);
     else
         output->descriptor = exists && access(path, W_OK) != 0 ? -1 : open_partial(output, path, exists ? &file : NULL);
+    snprintf(output->alias, sizeof output->alias, "/proc/self/fd/%d", output->descriptor);
     if (output->descriptor >= 0) return SWATHE_OK;
     swathe_status status = sw_fail_errno(err, output->name);
     forget(output);
@@ -63,6 +83,8 @@ swathe_status sw_output_write(sw_output *output, const void *bytes, size_t size,
 
 swathe_status sw_output_close(sw_output *output, swathe_status status, swathe_error *err) {
     if (!output->name) return status;
+    if (status == SWATHE_OK && output->final_path && !output->partial_path && !link_partial(output))
+        status = sw_fail_errno(err, output->name);
     if (close(output->descriptor) != 0 && status == SWATHE_OK) status = sw_fail_errno(err, output->name);
     if (output->partial_path && status == SWATHE_OK && rename(output->partial_path, output->final_path) != 0)
         status = sw_fail_errno(err, output->name);
@@ -84,4 +106,20 @@ swathe_status sw_output_check_distinct(const char *path, const char *input, swat
     if ((strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &read) : stat(input, &read)) != 0) return SWATHE_OK;
     if (written.st_dev != read.st_dev || written.st_ino != read.st_ino) return SWATHE_OK;
     return sw_fail(err, SWATHE_ERR_ARGUMENT, "%s: the output would overwrite the input %s", path, input);
+}
+
+/* Finds the folder of a path, and returns the name in it; NULL on failure. */
+static const char *split_path(const char *path, struct stat *folder) {
+    const char *slash = strrchr(path, '/');
+    char *head = slash ? strndup(path, (size_t)(slash + 1 - path)) : strdup(".");
+    const bool found = head && stat(head, folder) == 0;
+    free(head);
+    return !found ? NULL : slash ? slash + 1 : path;
+}
+
+bool sw_outputs_collide(const char *path, const char *other) {
+    struct stat folders[2];
+    const char *names[] = {split_path(path, folders), split_path(other, folders + 1)};
+    return names[0] && names[1] && strcmp(names[0], names[1]) == 0 && strcmp(path, "/dev/null") != 0 &&
+           folders[0].st_dev == folders[1].st_dev && folders[0].st_ino == folders[1].st_ino;
 }

@@ -1,4 +1,4 @@
-/* An output file that appears whole or not at all: it is written under another name and renamed.
+/* An output file that appears whole or not at all: it gets its name only once it is complete.
  * Standard output, pipes and devices are written directly. */
 #ifndef SW_IO_OUTPUT_H
 #define SW_IO_OUTPUT_H
@@ -9,7 +9,9 @@
 typedef struct {
     const char *name; /* for messages; NULL unless open */
     int descriptor;
-    char *partial_path, *final_path; /* NULL when written directly */
+    char *final_path;   /* NULL when written directly */
+    char *partial_path; /* NULL also while the file has no name */
+    char alias[32];     /* a path to the open file, for libraries that want one */
 } sw_output;
 
 /* NULL or "-" is standard output. `path` must outlive the output. */
@@ -25,5 +27,8 @@ swathe_status sw_output_save(const char *path, const void *bytes, size_t size, s
 
 /* Refuses an output path that is the same file as `input`. Either may be NULL. */
 swathe_status sw_output_check_distinct(const char *path, const char *input, swathe_error *err);
+
+/* Whether two paths, of files that need not exist yet, name one. */
+bool sw_outputs_collide(const char *path, const char *other);
 
 #endif

@@ -34,16 +34,18 @@ typedef struct {
     size_t begin, length;
 } line;
 
+swathe_status sw_reader_adopt(sw_source *source, sw_reader_rules rules, sw_reader **out, swathe_error *err) {
+    *out = calloc(1, sizeof **out);
+    if (*out) **out = (sw_reader){.source = source, .rules = rules};
+    else sw_source_close(source);
+    return *out ? SWATHE_OK : sw_fail_memory(err);
+}
+
 swathe_status sw_reader_open(const char *path, sw_reader_rules rules, sw_reader **out, swathe_error *err) {
-    sw_reader *reader = *out = calloc(1, sizeof *reader);
-    if (!reader) return sw_fail_memory(err);
-    reader->rules = rules;
-    swathe_status status = sw_source_open(path, &reader->source, err);
-    if (status != SWATHE_OK) {
-        free(reader);
-        *out = NULL;
-    }
-    return status;
+    sw_source *source;
+    *out = NULL;
+    swathe_status status = sw_source_open(path, &source, err);
+    return status == SWATHE_OK ? sw_reader_adopt(source, rules, out, err) : status;
 }
 
 void sw_reader_close(sw_reader *reader) {
@@ -138,6 +140,7 @@ static const char *appearance(const char *head, size_t size) {
         {"CRAM", "CRAM"},
         {"@HD\t", "SAM"},
         {"@SQ\t", "SAM"},
+        {"@RG\t", "SAM"},
         {"\xff\xfe", "UTF-16 text; save it as UTF-8"},
         {"\xfe\xff", "UTF-16 text; save it as UTF-8"},
     };
@@ -167,6 +170,8 @@ static bool take_header(parser *p) {
         if (peek(p) < 0) return false;
         header = take_line(p, LONGEST_HEADER);
     }
+    if (header.length > LONGEST_HEADER)
+        return refuse(p, SWATHE_ERR_LIMIT, "a line is longer than the limit of %d bytes", LONGEST_HEADER);
     const char *text = p->text->at;
     char marker = text[header.begin];
     if (!p->reader->marker) {

@@ -31,6 +31,8 @@ typedef struct sw_reader sw_reader;
 
 /* "-" is standard input. `path` must outlive the reader. */
 swathe_status sw_reader_open(const char *path, sw_reader_rules rules, sw_reader **out, swathe_error *err);
+/* The reader owns the source from now on, and closes it even on failure. */
+swathe_status sw_reader_adopt(sw_source *source, sw_reader_rules rules, sw_reader **out, swathe_error *err);
 void sw_reader_close(sw_reader *reader);
 sw_source *sw_reader_source(const sw_reader *reader);
 

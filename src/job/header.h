@@ -1,22 +1,23 @@
-/* The SAM header of a job. */
+/* The SAM header of a job: the index's contigs, and the lines of -R, -H and unaligned input. */
 #ifndef SW_JOB_HEADER_H
 #define SW_JOB_HEADER_H
 
-#include "base/array.h"
+#include "job/header_text.h"
 
 #include <swathe/map_files.h>
 
-/* Starts zeroed; both are NUL-terminated, or empty if there is no read group. */
-typedef struct {
-    sw_text line; /* without its end */
-    sw_text tag;  /* "\tRG:Z:id" */
-} sw_read_group;
+/* Sets `line`, without an end, from what -R was given. */
+swathe_status sw_read_group_parse(const char *text, sw_text *line, swathe_error *err);
 
-/* `text`, which may be NULL, is what -R was given. */
-swathe_status sw_read_group_parse(sw_read_group *group, const char *text, swathe_error *err);
-void sw_read_group_free(sw_read_group *group);
+/* Appends the lines of -H and -R. Files are read only if `with_files`, since a pipe can be read but once. */
+swathe_status sw_gather_given_lines(const swathe_map_job *job, bool with_files, sw_text *given, swathe_error *err);
 
-/* False when out of memory. */
-bool sw_write_header(sw_text *header, const swathe_index *index, const swathe_map_job *job, const sw_read_group *group);
+/* Appends the lines worth keeping from the header of a file of reads. */
+swathe_status sw_gather_input_lines(const char *header, const char *file, bool with_read_groups, sw_text *given,
+                                    swathe_error *err);
+
+/* All but the @PG line of this run. `flags` may be NULL. */
+swathe_status sw_compose_header(const swathe_index *index, const uint8_t *flags, const char *given, bool sorted,
+                                sw_text *header, swathe_error *err);
 
 #endif

@@ -6,7 +6,6 @@ import os
 import resource
 import signal
 import subprocess
-import time
 import unittest
 
 from support import BGZF_END, PATIENCE, SWATHE, Case, Read, bgzf, fastq, varied_genome, varied_pairs
@@ -129,7 +128,7 @@ class FailedOutput(Case):
 
     def test_a_write_that_fails_midway_or_at_the_last_byte(self):
         for name in ("out.sam", "out.bam", "out.cram"):
-            arguments = ["map", "-o", name, "ref.fa", "reads.fq"]
+            arguments = ["map", "-t1", "-o", name, "ref.fa", "reads.fq"]  # on more, the size of CRAM varies
             self.swathe(*arguments)
             size = len(self.read(name))
             (self.folder / name).unlink()
@@ -142,15 +141,35 @@ class FailedOutput(Case):
         self.assert_failed(done, "standard output: Broken pipe")
 
     def test_a_signal_leaves_nothing(self):
-        before = set(self.folder.iterdir())
-        with subprocess.Popen([SWATHE, "map", "-o", "out.bam", "ref.fa", "-"], cwd=self.folder, bufsize=0,
-                              stdin=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        (self.folder / "scratch").mkdir()
+        before = set(self.folder.rglob("*"))
+        command = [SWATHE, "map", "--sort", "--memory", "1M", "--tmp", "scratch", "-o", "out.bam", "ref.fa", "-"]
+        with subprocess.Popen(command, cwd=self.folder, bufsize=0, stdin=subprocess.PIPE,
+                              stderr=subprocess.DEVNULL) as process:
             process.stdin.write(TEXT * 2)
-            time.sleep(0.2)
             process.terminate()
             process.stdin.close()
             self.assertEqual(process.wait(PATIENCE), -signal.SIGTERM)
-        self.assertEqual(set(self.folder.iterdir()), before)
+        self.assertEqual(set(self.folder.rglob("*")), before)
+
+    def test_no_room_to_sort(self):
+        arguments = ["map", "--sort", "--mark-duplicates", "--report", "out.html", "-o", "out.bam", "ref.fa",
+                     "reads.fq"]
+        self.assert_refused(arguments, "temporary folder absent: No such file", env={"TMPDIR": "absent"})
+        self.assert_refused(arguments + ["--tmp", ".", "--memory", "1M"], "temporary folder .: File too large",
+                            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (500000, 500000)))
+
+    def test_a_side_file_that_fails_takes_the_rest_with_it(self):
+        self.assert_refused(["map", "--sort", "--mark-duplicates", "--metrics", "/dev/full", "-o", "out.bam", "ref.fa",
+                             "reads.fq"], "No space left")
+
+    def test_lack_of_memory(self):
+        def limit(megabytes):
+            return lambda: resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20, megabytes << 20))
+        if self.swathe("--version", check=False, preexec_fn=limit(400)).returncode:
+            self.skipTest("the sanitizers need more address space")
+        self.assert_refused(["map", "-t1", "--sort", "--memory", "1G", "-o", "out.bam", "ref.fa", "reads.fq"],
+                            "out of memory", preexec_fn=limit(400))
 
 
 if __name__ == "__main__":

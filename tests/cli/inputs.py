@@ -125,6 +125,13 @@ class Inputs(Case):
         records = self.map_pairs(self.pairs + [odd]).records[-2:]
         self.assertEqual([(r.position, r.cigar) for r in records], [(2001, "10000M"), (12066, "35M")])
 
+    def test_phred_64_is_pointed_out_and_left_alone(self):
+        for qualities, warned in (("B" * 10 + "h" * 40, True), ("I" * 50, False), ("#" + "h" * 49, False)):
+            done = self.swathe("map", "ref.fa", "-",
+                               input=fastq([Read("a", self.genome["one"][:50], qualities)]).encode())
+            self.assertEqual("Phred+64" in done.stderr, warned)
+            self.assertIn(qualities.encode(), done.stdout)
+
     def test_no_reads(self):
         for content in (b"", b"\n\n", gzip.compress(b""), bgzf(b"")):
             self.assertIn("has no reads", self.swathe("map", "-o", "none.bam", "ref.fa", "-", input=content).stderr)

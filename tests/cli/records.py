@@ -1,4 +1,5 @@
 """The records keep the rules that downstream tools rely on, in every format, however the work is divided."""
+import gzip
 import itertools
 import re
 import unittest
@@ -7,11 +8,6 @@ from support import (BGZF_END, MATE_REVERSE, MATE_UNMAPPED, PAIRED, PROPER, READ
                      UNMAPPED, Case, Sam, interleave, reverse_complement, varied_genome, varied_pairs)
 
 GROUP = ["-R", r"@RG\tID:a\tSM:s\tPL:ILLUMINA"]
-
-
-def fields_of(sam):
-    """Each record, with its tags in any order."""
-    return [(record.line.split("\t")[:11], record.tags) for record in sam.records]
 
 
 def five_prime(record):
@@ -111,13 +107,13 @@ class Records(Case):
         self.shell("samtools sort -O sam -o by_place.sam out.sam")
         done = self.execute("samtools", "calmd", "by_place.sam", "ref.fa")
         self.assertEqual(done.stderr, "")
-        self.assert_same_lines(fields_of(Sam(done.stdout)), fields_of(Sam(self.read("by_place.sam"))))
+        self.assert_same_lines(Sam(done.stdout).fields, Sam(self.read("by_place.sam")).fields)
 
     def test_fixmate_finds_nothing_to_correct(self):
         fixed = Sam(self.execute("samtools", "fixmate", "-O", "sam", "out.sam", "-").stdout)
         # It gives a read whose mate is unmapped the MC "*", and moves supplementary records.
         fixed.lines = sorted(line.replace("\tMC:Z:*", "") for line in fixed.lines)
-        self.assert_same_lines(fields_of(fixed), fields_of(Sam("\n".join(sorted(self.sam.lines)))))
+        self.assert_same_lines(fixed.fields, Sam("\n".join(sorted(self.sam.lines))).fields)
 
     def test_bam_has_the_same_records(self):
         self.swathe("map", *GROUP, "-o", "out.BAM", "ref.fa", *self.files)
@@ -126,16 +122,50 @@ class Records(Case):
         self.assertEqual(bam.header[:-1], self.sam.header[:-1])
         self.assert_same_lines(bam.lines, self.sam.lines)
 
+    def test_bam_is_what_htslib_would_write(self):
+        def records(name):
+            content = gzip.decompress(self.read(name))
+            return content[content.index(b"r0\0") - 36:]
+        self.swathe("map", *GROUP, "-o", "ours.bam", "ref.fa", *self.files)
+        self.execute("samtools", "view", "-o", "theirs.bam", "out.sam")
+        self.assertTrue(records("ours.bam") == records("theirs.bam"))
+
+    def test_levels_change_only_the_size(self):
+        sizes = []
+        for level in (0, 1, 6):
+            done = self.swathe("map", *GROUP, "--format", "bam", "--level", level, "ref.fa", *self.files)
+            self.assert_same_lines(self.view(self.write("level.bam", done.stdout)).lines, self.sam.lines)
+            sizes.append(len(done.stdout))
+        self.assertTrue(sizes[0] > sizes[1] > sizes[2], sizes)
+
+    def test_paf_says_what_sam_does(self):
+        self.swathe("map", "-o", "out.paf", "ref.fa", *self.files)
+        rows = [line.split("\t") for line in self.read("out.paf").decode().splitlines()]
+        self.assertEqual(len(rows), len(self.records))
+        for row, record in zip(rows, self.records):
+            self.assertEqual(row[:2], [record.name + ("/1" if record.flag & READ1 else "/2"), "100"])
+            if record.flag & UNMAPPED:
+                self.assertEqual(row[2:12], ["0", "0", "*", "*"] + ["0"] * 6)
+                continue
+            ends = record.operations[0], record.operations[-1]
+            before, after = [length * (kind in "SH") for length, kind in ends][::-1 if record.flag & REVERSE else 1]
+            columns = sum(length for length, kind in record.operations if kind in "MID")
+            matches = sum(map(int, re.findall(r"\d+", record.tags["MD"])))
+            wanted = [before, 100 - after, "-" if record.flag & REVERSE else "+", record.contig,
+                      len(self.genome[record.contig]), record.position - 1, record.end - 1, matches, columns,
+                      record.mapq, "tp:A:P", "cg:Z:" + re.sub(r"\d+[SH]", "", record.cigar)]
+            self.assertEqual(row[2:14], [str(field) for field in wanted])
+
     def test_cram_has_the_same_records(self):
         self.swathe("map", *GROUP, "-o", "out.cram", "ref.fa", *self.files)
         self.execute("samtools", "quickcheck", "out.cram")
-        self.assert_same_lines(fields_of(self.view("out.cram", "-T", "ref.fa")), fields_of(self.sam))
+        self.assert_same_lines(self.view("out.cram", "-T", "ref.fa").fields, self.sam.fields)
 
     def test_the_index_alone_is_enough(self):
         self.swathe("index", "-p", "alone", "-", input=self.read("ref.fa"))
         self.assert_same_lines(self.map(*GROUP, *self.files, reference="alone").lines, self.sam.lines)
         self.swathe("map", *GROUP, "-o", "alone.cram", "alone", *self.files)
-        self.assert_same_lines(fields_of(self.view("alone.cram")), fields_of(self.sam))
+        self.assert_same_lines(self.view("alone.cram").fields, self.sam.fields)
 
     def test_threads_and_batches_change_nothing(self):
         for options in (["-t1"], ["-t", "5"], ["-t3", "-K", "700"], ["-K100000000"]):

@@ -136,6 +136,11 @@ class Sam:
     def primaries(self):
         return [record for record in self.records if record.is_primary]
 
+    @property
+    def fields(self):
+        """For comparing records whose tags may be in another order, as CRAM leaves them."""
+        return [(record.line.split("\t")[:11], record.tags) for record in self.records]
+
     def header_lines(self, kind):
         """The lines of a kind, such as "SQ", as dictionaries."""
         lines = [line for line in self.header if line[1:3] == kind]

@@ -1,0 +1,62 @@
+#include "base/array.h"
+#include "base/machine.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/output_options.h"
+
+#include <swathe/merge.h>
+
+#include <inttypes.h>
+#include <limits.h>
+
+typedef struct {
+    swathe_merge_job job;
+    cli_output_choices choices;
+    int level;
+} settings;
+
+#define FIELD(name) .offset = offsetof(settings, name)
+
+static const cli_option OPTIONS[] = {
+    {'t', "threads", "N", CLI_INTEGER, FIELD(job.threads), 1, SW_MOST_THREADS,
+     "threads (default: all that it may use)"},
+    CLI_OUTPUT_OPTIONS("sam|bam|cram"),
+    {0, "reference", "FILE", CLI_TEXT, FIELD(job.reference),
+     .help = "the FASTA file, without which CRAM stores every base"},
+    {'v', "verbosity", "N", CLI_INTEGER, FIELD(level), 0, 9, "1 errors, 2 warnings, 3 progress and summary (3)"},
+};
+
+static void set_defaults(void *context) {
+    *(settings *)context = (settings){.choices = CLI_NO_OUTPUT_CHOICES, .level = CLI_INFO};
+}
+
+static swathe_status run(void *context, const cli_arguments *arguments, swathe_error *err) {
+    settings *s = context;
+    cli_set_level(s->level);
+    cli_apply_output_choices(s->choices, &s->job.output);
+    s->job.shards = (const char *const *)arguments->operands;
+    s->job.shard_count = (size_t)arguments->operand_count;
+    s->job.command_line = arguments->command_line;
+    s->job.observer = cli_observer();
+    uint64_t reads;
+    const double began = sw_seconds();
+    swathe_status status = swathe_merge(&s->job, &reads, err);
+    if (status == SWATHE_OK)
+        cli_say(CLI_INFO, "%" PRIu64 " reads from %zu shards in %.2f s", reads, s->job.shard_count,
+                sw_seconds() - began);
+    return status;
+}
+
+const cli_command cli_merge = {
+    .name = "merge",
+    .summary = "Join the shards of swathe map --shard into the output of one run",
+    .operands = "SHARD...",
+    .example = "swathe merge --sort --mark-duplicates -o sample.bam shard*.bam",
+    .least_operands = 1,
+    .most_operands = INT_MAX,
+    .options = OPTIONS,
+    .option_count = SW_COUNT_OF(OPTIONS),
+    .settings_size = sizeof(settings),
+    .set_defaults = set_defaults,
+    .run = run,
+};

@@ -1,0 +1,47 @@
+/* The names of reads: what SAM allows, and what mates share. */
+#ifndef SW_JOB_INPUT_NAMES_H
+#define SW_JOB_INPUT_NAMES_H
+
+#include <swathe/map.h>
+
+#include <string.h>
+
+enum { SW_LONGEST_NAME = 254, SW_SHOWN_NAME = 80 };
+
+/* The length of a name without its mate's number: `mark` and then 1 or 2. */
+static inline uint32_t sw_stem_length(const char *name, size_t length, char mark) {
+    const bool numbered =
+        length > 2 && name[length - 2] == mark && (name[length - 1] == '1' || name[length - 1] == '2');
+    return (uint32_t)length - (numbered ? 2 : 0);
+}
+
+static inline bool sw_have_one_name(const swathe_read *a, const swathe_read *b) {
+    return a->name_length == b->name_length && memcmp(a->name, b->name, a->name_length) == 0;
+}
+
+/* Whether reads from two mate files belong together. The SRA's tools end their names with ".1" and ".2", which go. */
+static inline bool sw_join_mates(swathe_read *first, swathe_read *second) {
+    if (sw_have_one_name(first, second)) return true;
+    const uint32_t stem = first->name_length - 2;
+    if (first->name_length <= 2 || first->name_length != second->name_length ||
+        memcmp(first->name, second->name, stem) != 0 || memcmp(first->name + stem, ".1", 2) != 0 ||
+        memcmp(second->name + stem, ".2", 2) != 0)
+        return false;
+    first->name_length = second->name_length = stem;
+    return true;
+}
+
+/* The rule of SAM's that the name breaks, or NULL. */
+static inline const char *sw_fault_of_name(const swathe_read *read) {
+    uint8_t unprintable = 0, at_sign = 0;
+    for (size_t i = 0; i < read->name_length; i++) {
+        unprintable |= (uint8_t)(read->name[i] - '!') > '~' - '!';
+        at_sign |= read->name[i] == '@';
+    }
+    if (unprintable) return "a read's name must be printable ASCII";
+    if (at_sign) return "a read's name must not contain '@'";
+    if (read->name_length > SW_LONGEST_NAME) return "a read's name must not be longer than 254 characters";
+    return read->name_length ? NULL : "a read's name must not be empty";
+}
+
+#endif
