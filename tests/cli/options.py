@@ -64,7 +64,7 @@ class Scores(Options):
 
 class Alternatives(Options):
     def test_most_listed(self):
-        self.assertEqual([self.record(MANY, *options).tags.get("XA", "").count(";") for options in ([], ["-h20"])],
+        self.assertEqual([self.record(MANY, "-h", most).tags.get("XA", "").count(";") for most in (10, 11)],
                          [0, 11])
         self.assertEqual(["XA" in self.record(TWICE[:100], *options).tags for options in ([], ["-h0"])], [True, False])
 
