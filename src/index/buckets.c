@@ -83,7 +83,6 @@ static void scan_slice(sw_buckets *buckets, const sw_suffixes *suffixes, size_t 
             if (!entries) continue;
             entries[at] = (with_before << (2 + bucket_bits) & key_mask) | position << SW_SPARE_BITS |
                           (with_before >> 62 & spare_mask);
-            __builtin_prefetch(entries + at + 8, 1);
         }
     }
 }
