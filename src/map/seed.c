@@ -4,7 +4,7 @@
 #include "map/encode.h"
 #include "map/phred.h"
 
-enum { GLANCE_ATTEMPTS = 5 };
+enum { GLANCE_ATTEMPTS = 5, TOO_MANY_TO_LIST = 7 };
 
 static inline bool is_brief(const sw_seeding *plan, sw_seed seed) {
     return plan->growth && seed.attempt + 1 < GLANCE_ATTEMPTS;
@@ -139,7 +139,10 @@ static bool take_piece(swathe_mapper *mapper, const sw_seeding *plan, sw_seed se
     const uint64_t count = end - seed.begin >= setup->seed_length ? search->high - search->low : 0;
     const bool followed = count <= plan->followed;
     const bool gave_up = is_brief(plan, seed) && end < read->search_end;
-    uint64_t wanted = followed ? count : gave_up ? 0 : SW_MIN(count, plan->sampled);
+    const bool whole = end - seed.begin > read->length - setup->seed_length;
+    uint64_t wanted = followed  ? count
+                      : gave_up ? 0
+                                : SW_MIN(count, whole ? SW_MAX(plan->sampled, TOO_MANY_TO_LIST) : plan->sampled);
     if (count == 1 && best_place_matches(setup, read, plan->backwards, seed.begin, end)) wanted = 0;
     if (wanted && !queue_rows(mapper, seed, search, wanted)) return false;
 

@@ -2,6 +2,8 @@
 
 enum { SHORTEST_WRAP = 10 }; /* past an origin, a read's place is known, so a short piece will do */
 
+enum { LARGE_FAMILY = 32, COVERING_MARGIN = 150 };
+
 size_t sw_select_pieces(const sw_setup *setup, const sw_read *read, int32_t pieces[SW_MOST_PIECES]) {
     if (read->chosen < 0) return 0;
     const sw_place *chosen = read->places + read->chosen;
@@ -53,6 +55,10 @@ bool sw_select_alternatives(swathe_mapper *mapper, const sw_read *read, int32_t 
         *runner_up = SW_MAX(*runner_up, place->score);
         if (place->score >= least && count <= most) add_alternative(read, mapper->order.at, &count, i);
     }
-    mapper->order.count = options->all_alignments || (count <= most && dropped < least) ? count : 0;
+    /* In a large family, the few places seen would pass for all there are. */
+    const bool is_sample = read->family > LARGE_FAMILY &&
+                           *runner_up < own->score - options->match - options->mismatch &&
+                           read->margin < COVERING_MARGIN;
+    mapper->order.count = options->all_alignments || (count <= most && dropped < least && !is_sample) ? count : 0;
     return true;
 }

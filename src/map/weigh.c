@@ -37,16 +37,20 @@ static bool is_decided(const sw_setup *setup, sw_template *t, const sw_read *rea
         return read->exhausted;
     }
     const sw_place *chosen = read->places + read->chosen;
-    int32_t wanted = setup->wanted_margin;
+    int32_t wanted = setup->wanted_margin, ties = 0;
     for (const sw_place *place = read->places; read->place_count > 1 && place < read->places + read->place_count;
          place++) {
         if (place == chosen) continue;
         t->needs_extension |= read->extensions < MOST_EXTENSIONS && sw_is_contender(setup, t, read, place);
-        /* After a tie MAPQ is 0, and only a better place could change anything. */
-        const int32_t worse = sw_discounted(t, place->cost - chosen->cost, place->joint - t->total),
-                      past = worse > 0 ? worse + MARGIN_PAST_A_RIVAL : 0;
-        if (past < wanted && setup->wanted_margin == SW_MOST_MAPQ && sw_is_rival(read, place, chosen)) wanted = past;
+        const int32_t worse = SW_MAX(sw_discounted(t, place->cost - chosen->cost, place->joint - t->total), 0);
+        if (worse + MARGIN_PAST_A_RIVAL > wanted || setup->wanted_margin > SW_MOST_MAPQ ||
+            !sw_is_rival(read, place, chosen))
+            continue;
+        wanted = worse + MARGIN_PAST_A_RIVAL;
+        ties += !worse;
     }
+    /* With too many ties to list, only a better place could change anything. */
+    if (ties > setup->options.most_alternatives[0]) wanted = 0;
     bool decided = read->exhausted || (read->unseen >= wanted && !read->open_end);
     t->needs_extension |= !chosen->extended && (!decided || wanted < setup->wanted_margin);
     return decided;
