@@ -29,7 +29,7 @@ static inline int32_t choose_alone(const sw_setup *setup, sw_template *t, sw_rea
         if (read->places[i].score >= setup->options.least_score &&
             (read->chosen < 0 || is_better(t, read->places + i, read->places + read->chosen)))
             read->chosen = i;
-    return read->chosen < 0 ? sw_nowhere_cost(read) : read->places[read->chosen].cost;
+    return read->chosen < 0 ? sw_best_cost(read) : read->places[read->chosen].cost;
 }
 
 typedef struct {
@@ -57,8 +57,7 @@ static inline void try_pair(const sw_setup *setup, sw_template *t, sw_place *fir
     const int32_t hope = pair.cost - (first->cost - first->hope) - (second->cost - second->hope);
     first->joint_hope = SW_MIN(first->joint_hope, hope);
     second->joint_hope = SW_MIN(second->joint_hope, hope);
-    if (SW_MAX(first->score, second->score) >= setup->options.least_score &&
-        SW_MIN(first->score, second->score) >= setup->options.least_mate_score && is_better_pair(t, &pair, best))
+    if (SW_MAX(first->score, second->score) >= setup->options.least_score && is_better_pair(t, &pair, best))
         *best = pair;
 }
 

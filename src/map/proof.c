@@ -126,7 +126,7 @@ static int32_t open_clipped_ends(swathe_mapper *mapper, sw_read *read) {
 void sw_bound_unseen(swathe_mapper *mapper, const sw_template *t, sw_read *read) {
     const sw_setup *setup = &mapper->setup;
     read->open_begin = read->open_end = 0;
-    if (read->best < 0) {
+    if (read->best < 0 || (read->chosen < 0 && read->exhausted)) {
         /* A read that lies nowhere is no reason to doubt its mate. */
         read->margin = read->exhausted ? setup->unpaired_cost : -sw_nowhere_cost(read);
         return;

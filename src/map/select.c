@@ -5,7 +5,8 @@ enum { SHORTEST_WRAP = 10 }; /* past an origin, a read's place is known, so a sh
 enum { LARGE_FAMILY = 32, COVERING_MARGIN = 150 };
 
 size_t sw_select_pieces(const sw_setup *setup, const sw_read *read, int32_t pieces[SW_MOST_PIECES]) {
-    if (read->chosen < 0) return 0;
+    /* A poorer mate still helps to choose its anchor's place. */
+    if (read->chosen < 0 || read->places[read->chosen].score < setup->options.least_mate_score) return 0;
     const sw_place *chosen = read->places + read->chosen;
     size_t count = 1;
     pieces[0] = read->chosen;
