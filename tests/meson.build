@@ -43,6 +43,7 @@ foreach name : [
   'lanes',
   'options',
   'places',
+  'stress',
   'records',
   'shards',
   'align',

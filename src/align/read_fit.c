@@ -4,7 +4,9 @@
 
 #include <stdlib.h>
 
-static const size_t MOST_BATCH_BYTES = (size_t)64 << 20; /* a job whose batch would be larger runs on its own */
+static const size_t MOST_BATCH_BYTES = (size_t)64
+                                       << 20; /* a job whose batch would be larger goes to a kernel with fewer lanes */
+enum { LONGEST_NARROW_JOB = 1500 };           /* a longer one that has lost much so far is unlikely to fit 8 bits */
 
 /* One lane of a filled batch. */
 typedef struct {
@@ -142,6 +144,7 @@ static size_t take_batch(const sw_band_kernel *kernel, sw_fit *const *jobs, size
         const sw_fit *job = jobs[count];
         const extent grown = {SW_MAX(size->rows, job->length), SW_MAX(size->width, job->width)};
         readable = SW_MIN(readable, job->length + job->width + sw_fit_overread(job->length));
+        if (kernel->cell_bytes == 1 && job->length > LONGEST_NARROW_JOB && job->loss_to_beat > UINT8_MAX) break;
         if (kernel->lanes > 1 && (job->start_clip >= UINT8_MAX || grown.rows + grown.width + 16 > readable ||
                                   cell_bytes_of(kernel, grown.rows, grown.width) > MOST_BATCH_BYTES))
             break;
@@ -196,6 +199,8 @@ bool sw_fit_all(sw_fitter *fitter, sw_fit *jobs, size_t count) {
     if (fitter->tier != SWATHE_TIER_SCALAR && losses_fit_a_byte(&fitter->losses)) {
         const sw_band_kernel *widths = sw_band_kernels_for(fitter->tier)->widths;
         if (!run_kernel(fitter, &widths[0]) || !run_kernel(fitter, &widths[1])) return false;
+        const bool has_narrower = fitter->tier == SWATHE_TIER_AVX2 || fitter->tier == SWATHE_TIER_AVX512;
+        if (has_narrower && !run_kernel(fitter, &sw_band_kernels_for(SWATHE_TIER_SSE41)->widths[1])) return false;
     }
     return run_kernel(fitter, &sw_band_kernels_for(SWATHE_TIER_SCALAR)->widths[0]);
 }

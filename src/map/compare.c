@@ -1,6 +1,6 @@
 #include "map/compare.h"
 
-enum { BLOCK = 16 };
+enum { BLOCK = 16, LONGEST_BY_BLOCKS = 512 };
 
 /* Both bits of each of the 32 bases from `position` that is ambiguous. `run` is the first that ends after them. */
 static uint64_t ambiguous_in_reference(const sw_ambiguity *run, int64_t position) {
@@ -84,15 +84,32 @@ static int32_t hope_of(const sw_read *read, const sw_place *place, int32_t inner
     return SW_MIN(hope, place->cost);
 }
 
+/* On a long read some blocks would match by chance, so it is trimmed by whole words, and more strictly. */
+static sw_run trim_long_run(const sw_setup *setup, const sw_read *read, bool reverse, sw_run run) {
+    int32_t first = -1, last = 0;
+    for (int32_t at = 0; at + SW_WORD_BASES <= read->length; at += SW_WORD_BASES) {
+        const uint64_t counts = sw_count_by_halves(sw_differing_bases(
+            read->bases[reverse][at / SW_WORD_BASES], sw_bases_at(setup->reference->bases, run.diagonal + at)));
+        if (3 * ((counts + (counts >> 32)) & 0xff) > SW_WORD_BASES) continue;
+        first = first < 0 ? at : first;
+        last = at;
+    }
+    return first < 0 ? run
+                     : (sw_run){run.diagonal, SW_MAX(first - SW_WORD_BASES, 0),
+                                SW_MIN(last + 2 * SW_WORD_BASES, read->length)};
+}
+
 sw_survey sw_survey_diagonal(const sw_setup *setup, const sw_read *read, const sw_place *place) {
     sw_survey survey = {
         {place->diagonal, first_offset(place, place->diagonal), last_offset(read, place, place->diagonal)}, -1, 0};
-    if (survey.run.end - survey.run.begin < read->length || read->length > 64 * BLOCK - SW_WORD_BASES ||
-        !setup->surveys)
+    if (survey.run.end - survey.run.begin < read->length || !setup->surveys) return survey;
+    if (read->length > LONGEST_BY_BLOCKS) {
+        survey.run = trim_long_run(setup, read, place->reverse, survey.run);
         return survey;
+    }
     const uint64_t *bases = read->bases[place->reverse];
     uint64_t good = 0; /* a bit for each block of which more than half matches */
-    int32_t sums[64 + 1], blocks = sums[0] = 0;
+    int32_t sums[LONGEST_BY_BLOCKS / BLOCK + 1], blocks = sums[0] = 0;
     for (int32_t at = 0; at < read->length; at += SW_WORD_BASES, blocks += 2) {
         uint64_t marks = sw_differing_bases(*bases++, sw_bases_at(setup->reference->bases, place->diagonal + at));
         if (read->length - at < SW_WORD_BASES) marks &= sw_low_bits(2 * (unsigned)(read->length - at));

@@ -9,6 +9,8 @@ enum {
     SHORTEST_TAIL = 16, /* a clipped end of this length may vote for a diagonal further off */
     SLACK = 7,          /* around such a diagonal */
     MOST_ROUNDS = 8,
+    LONG_READ = 400,
+    CHAIN_PASSES = 4,
     WIDEST_BAND = 1024
 };
 
@@ -35,10 +37,24 @@ static bool vote_for_tail(swathe_mapper *mapper, const sw_read *read, const sw_p
     return true;
 }
 
-/* In a tandem repeat, votes are spread over many diagonals; but another piece of the read shows which one it needs. */
-static bool could_join(const sw_setup *setup, const sw_place *place, const sw_place *piece) {
-    return piece->reverse == place->reverse && piece->segment == place->segment &&
-           llabs(piece->diagonal - place->diagonal) <= setup->options.longest_gap;
+/* Widens a range of diagonals to those of the read's other parts nearby. That follows a long read through many gaps,
+ * and shows a short one the way in a tandem repeat, where votes are spread over many diagonals. */
+static void chain(const sw_setup *setup, const sw_read *read, const sw_place *place, int64_t *lowest,
+                  int64_t *highest) {
+    const bool is_long = read->length >= LONG_READ;
+    const sw_place *first = read->places + (is_long ? 0 : read->other),
+                   *end = is_long ? first + read->place_count : first + 1;
+    for (int pass = 0; pass < (is_long ? CHAIN_PASSES : 1); pass++) {
+        for (const sw_place *piece = first; piece < end; piece++) {
+            if (piece->reverse != place->reverse || piece->segment != place->segment ||
+                piece->score < setup->options.least_score || piece->diagonal < *lowest - setup->options.longest_gap ||
+                piece->diagonal > *highest + setup->options.longest_gap ||
+                llabs(piece->diagonal - place->diagonal) > WIDEST_BAND / 2 || sw_places_compete(read, piece, place))
+                continue;
+            *lowest = SW_MIN(*lowest, piece->diagonal);
+            *highest = SW_MAX(*highest, piece->diagonal);
+        }
+    }
 }
 
 /* Sets the band around the place's path, wide enough for any near gap that could lower its loss, and for its ends. */
@@ -47,7 +63,8 @@ static bool plan_band(swathe_mapper *mapper, const sw_read *read, const sw_place
     const sw_band_losses *losses = &setup->losses;
     int32_t affordable = 1 + (place->loss - 1 - (int32_t)SW_MIN(losses->deletion_first, losses->insertion_first)) /
                                  (int32_t)SW_MAX(SW_MIN(losses->deletion_next, losses->insertion_next), 1);
-    const int32_t drift = read->length / 512 * 8; /* a long read has many small gaps */
+    const int32_t drift =
+        read->length < LONG_READ ? 0 : SW_MIN(read->length / 32, 3 * NEAR_REACH); /* a long read has many small gaps */
     const int32_t reach = SW_MIN(SW_MIN(affordable, NEAR_REACH + drift), setup->options.longest_gap);
     int64_t left, right, lowest = place->diagonal, highest = place->diagonal;
     sw_run run = sw_first_run(place);
@@ -58,11 +75,12 @@ static bool plan_band(swathe_mapper *mapper, const sw_read *read, const sw_place
     }
     if (!vote_for_tail(mapper, read, place, true, &left) || !vote_for_tail(mapper, read, place, false, &right))
         return false;
-    const sw_place *piece = place == read->places + read->best && read->other >= 0 ? read->places + read->other : NULL;
-    if (piece && could_join(setup, place, piece)) *(piece->begin < place->begin ? &left : &right) = piece->diagonal;
+    int64_t far_lowest = SW_MIN(left, right), far_highest = SW_MAX(left, right);
+    if (read->other >= 0 && (read->length >= LONG_READ || place == read->places + read->best))
+        chain(setup, read, place, &far_lowest, &far_highest);
     const int32_t slack = SW_MIN(SLACK + drift, reach);
-    band->lowest = SW_MIN(lowest - reach, SW_MIN(left, right) - slack);
-    band->highest = SW_MAX(highest + reach, SW_MAX(left, right) + slack);
+    band->lowest = SW_MIN(lowest - reach, far_lowest - slack);
+    band->highest = SW_MAX(highest + reach, far_highest + slack);
     return true;
 }
 
@@ -238,10 +256,11 @@ static bool run_round(swathe_mapper *mapper) {
         if (!fit->found) continue;
         if (!adopt_fit(mapper, &band, fit)) return false;
         if (place->loss != (int32_t)fit->loss) continue;
-        if (read->length < 512 && SW_MAX(place->begin, read->length - place->end) < SHORTEST_TAIL) continue;
+        if (read->length < LONG_READ && SW_MAX(place->begin, read->length - place->end) < SHORTEST_TAIL) continue;
         sw_extension wider = band;
         if (!plan_band(mapper, read, place, &wider)) return false;
-        bool moved = wider.lowest + SLACK < band.lowest || wider.highest - SLACK > band.highest;
+        const int32_t tolerance = read->length < LONG_READ ? SLACK : 2 * NEAR_REACH;
+        bool moved = wider.lowest + tolerance < band.lowest || wider.highest - tolerance > band.highest;
         if (moved && wider.highest - wider.lowest < WIDEST_BAND)
             mapper->extensions.at[mapper->extensions.count++] = wider;
     }

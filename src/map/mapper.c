@@ -79,6 +79,7 @@ static void set_up(sw_setup *setup, const swathe_index *index, const swathe_map_
                                      .insertion_first = match + (uint32_t)(o->gap_open[1] + o->gap_extend[1]),
                                      .insertion_next = match + (uint32_t)o->gap_extend[1]};
     setup->seed_length = o->seed_length ? o->seed_length : (int32_t)sw_telling_length(index->reference.length);
+    setup->chance_score = (int32_t)sw_telling_length(index->reference.length) + 1;
     setup->unpaired_cost = o->unpaired * SW_COST_PER_LOSS / o->match;
     setup->surveys = o->mismatch >= 3 * o->match && SW_MAX(o->clip[0], o->clip[1]) <= 8 * o->match;
     setup->wanted_margin = wants_alternatives ? MARGIN_FOR_ALTERNATIVES : SW_MOST_MAPQ;

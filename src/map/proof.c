@@ -6,8 +6,7 @@
 enum {
     BITS_PER_LOAD = 56,
     SPARE_MARGIN = 30 /* for the insert size */,
-    SHARED_BASES = 4 /* that two pieces may both match, by chance */,
-    CHANCE_SCORE = 20
+    SHARED_BASES = 4 /* that two pieces may both match, by chance */
 };
 
 /* Adds to `bound`, until it is `enough`, what it costs another place not to match the phrases that lie whole in a
@@ -92,7 +91,9 @@ static int32_t margin_without_proof(const sw_setup *setup, const sw_read *read, 
     const int32_t plain = read->plain_bases - (read->length - aligned); /* at the least, in the aligned part */
     const int32_t missed = sw_phred(read->miss) * aligned / read->length;
     const int32_t evidence = SW_MAX(3 * plain / 4, SW_MAX(missed - 10, (missed + place->phrase_bound) / 2));
-    return SW_MAX(SW_MIN(SW_MIN(evidence, 2 * (score - CHANCE_SCORE)), SW_MOST_MAPQ) * score / aligned, 0);
+    return SW_MAX(SW_MIN(SW_MIN(evidence, 2 * (score - setup->chance_score)), SW_MOST_MAPQ) * (aligned + score) /
+                      (2 * aligned),
+                  0);
 }
 
 int32_t sw_piece_margin(swathe_mapper *mapper, const sw_read *read, sw_place *piece) {

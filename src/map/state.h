@@ -159,6 +159,7 @@ typedef struct {
     swathe_map_options options;
     sw_band_losses losses;
     int32_t seed_length, unpaired_cost;
+    int32_t chance_score;  /* in matches: what a random read reaches somewhere */
     int32_t wanted_margin; /* a search ends when every unseen place costs this much more than the chosen one */
     bool surveys;          /* mismatches cost so much that no alignment crosses a block of which half differs */
     sw_error_model errors;
