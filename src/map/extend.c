@@ -213,6 +213,8 @@ static bool adopt_fit(swathe_mapper *mapper, const sw_extension *band, const sw_
     place->cigar_length = 0;
     if (fit->cigar_length == 1) {
         sw_measure_diagonal(mapper, read, place, sw_survey_diagonal(&mapper->setup, read, place));
+        if (place->end <= place->begin || place->loss >= before.loss)
+            *place = before; /* the fit held nothing that matches */
     } else {
         uint32_t *cigar = sw_arena_take(&mapper->block_memory, fit->cigar_length * sizeof *cigar);
         if (!cigar) return false;
