@@ -18,6 +18,7 @@ subdir('simd')
 if not get_option('kernels_only')
   subdir('include')
   subdir('src')
+  subdir('workflow')
   if get_option('benchmarks').enabled()
     subdir('bench')
   endif

@@ -24,8 +24,10 @@ unit_tests = {
   'align': [],
   'align_random': [dependency('parasail-1')],
   'index': [dependency('libdivsufsort')],
+  'machine': [],
   'mapper': [dependency('parasail-1')],
   'read_fit': [],
+  'sorter': [],
 }
 foreach name, oracles : unit_tests
   program = executable('unit_' + name, 'unit' / name + '.c', include_directories: test_includes,
@@ -36,6 +38,7 @@ endforeach
 # These drive the program as a user does.
 python = find_program('python3')
 foreach name : [
+  'contigs',
   'failures',
   'finishing',
   'index',
@@ -46,6 +49,7 @@ foreach name : [
   'stress',
   'records',
   'shards',
+  'sheets',
   'align',
 ]
   test(name, python, suite: 'cli', timeout: 600, args: ['-B', files('cli' / name + '.py')],
@@ -58,3 +62,5 @@ example_source = custom_target(input: '../docs/align-api.md', output: 'example.c
 example = executable('example', example_source, dependencies: swathe_dep)
 test('example', python, suite: 'cli', args: ['-B', files('cli/example.py')], env: {'EXAMPLE': example.full_path()},
   depends: example)
+
+subdir('fuzz')

@@ -9,31 +9,40 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* The number in a cgroup file, divided by the second if it has two; UINT64_MAX if it is absent or "max". */
-static uint64_t read_limit(const char *mount, const char *group, const char *name) {
-    char path[PATH_MAX + 128], line[64] = "", *rest;
-    snprintf(path, sizeof path, "%s%s/%s", mount, group, name);
+/* The number in a cgroup file, and the second if it has two; UINT64_MAX if it is absent, "max" or -1. */
+static uint64_t read_limit(const char *folder, const char *name, uint64_t *second) {
+    char path[2 * PATH_MAX + 128], line[64] = "", *rest = line;
+    snprintf(path, sizeof path, "%s/%s", folder, name);
     FILE *file = fopen(path, "r");
     if (!file) return UINT64_MAX;
     uint64_t limit = fgets(line, sizeof line, file) ? strtoull(line, &rest, 10) : 0;
     fclose(file);
-    if (!limit) return UINT64_MAX;
-    uint64_t period = strtoull(rest, NULL, 10);
-    return period ? (limit + period - 1) / period : limit;
+    if (second) *second = strtoull(rest, NULL, 10);
+    return limit ? limit : UINT64_MAX;
 }
 
-/* The least limit from this process's cgroup up to the root. `marker` picks the line of /proc/self/cgroup. */
-static uint64_t cgroup_limit(const char *marker, const char *mount, const char *name) {
+/* `marker` picks the line of /proc/self/cgroup. Version 1 keeps a quota's period in a file of its own. */
+typedef struct {
+    const char *marker, *mount, *name, *period_name;
+} limit_kind;
+
+/* The least limit from this process's cgroup up to the root. */
+static uint64_t cgroup_limit(const char *root, limit_kind kind) {
     uint64_t least = UINT64_MAX;
-    FILE *file = fopen("/proc/self/cgroup", "r");
+    char line[PATH_MAX], folder[2 * PATH_MAX];
+    snprintf(folder, sizeof folder, "%s/proc/self/cgroup", root);
+    FILE *file = fopen(folder, "r");
     if (!file) return least;
-    for (char line[PATH_MAX]; fgets(line, sizeof line, file);) {
-        char *group = strstr(line, marker);
+    while (fgets(line, sizeof line, file)) {
+        char *group = strstr(line, kind.marker);
         if (!group) continue;
-        group += strlen(marker);
+        group += strlen(kind.marker);
         for (char *end = group + strcspn(group, "\n"); end; end = strrchr(group, '/')) {
             *end = '\0';
-            uint64_t limit = read_limit(mount, group, name);
+            snprintf(folder, sizeof folder, "%s/sys/fs/cgroup%s%s", root, kind.mount, group);
+            uint64_t period = 0, limit = read_limit(folder, kind.name, &period);
+            if (kind.period_name) period = read_limit(folder, kind.period_name, NULL);
+            if (period && limit != UINT64_MAX) limit = (limit - 1) / period + 1;
             least = SW_MIN(least, limit);
         }
     }
@@ -41,17 +50,30 @@ static uint64_t cgroup_limit(const char *marker, const char *mount, const char *
     return least;
 }
 
+uint64_t sw_cgroup_cpus(const char *root) {
+    const uint64_t version2 = cgroup_limit(root, (limit_kind){"0::", "", "cpu.max", NULL});
+    const uint64_t alone = cgroup_limit(root, (limit_kind){":cpu:", "/cpu", "cpu.cfs_quota_us", "cpu.cfs_period_us"});
+    const uint64_t joined =
+        cgroup_limit(root, (limit_kind){":cpu,cpuacct:", "/cpu,cpuacct", "cpu.cfs_quota_us", "cpu.cfs_period_us"});
+    return SW_MIN(version2, SW_MIN(alone, joined));
+}
+
+uint64_t sw_cgroup_memory(const char *root) {
+    const uint64_t version2 = cgroup_limit(root, (limit_kind){"0::", "", "memory.max", NULL});
+    const uint64_t version1 = cgroup_limit(root, (limit_kind){":memory:", "/memory", "memory.limit_in_bytes", NULL});
+    return SW_MIN(version1, version2);
+}
+
 int sw_thread_count(int wanted) {
     if (wanted > 0) return SW_MIN(wanted, SW_MOST_THREADS);
-    uint64_t quota = cgroup_limit("0::", "/sys/fs/cgroup", "cpu.max"), cpus = (uint64_t)omp_get_num_procs();
+    const uint64_t quota = sw_cgroup_cpus(""), cpus = (uint64_t)omp_get_num_procs();
     return (int)SW_MIN(SW_MIN(quota, cpus), SW_MOST_THREADS);
 }
 
 uint64_t sw_memory_allowed(void) {
-    uint64_t physical = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-    uint64_t version2 = cgroup_limit("0::", "/sys/fs/cgroup", "memory.max");
-    uint64_t version1 = cgroup_limit(":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes");
-    return SW_MIN(physical, SW_MIN(version1, version2));
+    const uint64_t physical = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    const uint64_t limit = sw_cgroup_memory("");
+    return SW_MIN(physical, limit);
 }
 
 void *sw_pages_take(size_t size) {

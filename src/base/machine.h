@@ -6,6 +6,11 @@
 
 enum { SW_MOST_THREADS = 1024 };
 
+/* The limits of this process's cgroup, or UINT64_MAX. /proc and /sys are sought under `root`, which is "" but in tests.
+ */
+uint64_t sw_cgroup_cpus(const char *root);
+uint64_t sw_cgroup_memory(const char *root);
+
 /* `wanted`, or if that is 0, the CPUs that the affinity mask and the cgroup allow. */
 int sw_thread_count(int wanted);
 

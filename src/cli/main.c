@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/manual.h"
 
 #include <htslib/hts_log.h>
 #include <stdlib.h>
@@ -10,7 +11,9 @@ static void print_overview(FILE *to) {
     fputs("swathe, a SIMD sequence aligner\n\nUsage: swathe COMMAND [options] ...\n\nCommands:\n", to);
     for (const cli_command *const *command = cli_commands; *command; command++)
         fprintf(to, "  %-10s%s\n", (*command)->name, (*command)->summary);
-    fputs("\n`swathe COMMAND --help` lists a command's options; `swathe --version` prints the version.\n", to);
+    fputs("\n`swathe COMMAND --help` lists a command's options; `swathe --version` prints the version.\n"
+          "`swathe --manual` prints the man page, and `swathe --completions bash|zsh|fish` a shell's completions.\n",
+          to);
 }
 
 static const cli_command *find_command(const char *name) {
@@ -48,6 +51,9 @@ int main(int argc, char **argv) {
     const cli_command *command = find_command(argv[1]);
     if (command) status = run(command, argc, argv, &err);
     else if (strcmp(argv[1], "--version") == 0) printf("swathe %s\n", swathe_version());
+    else if (strcmp(argv[1], "--manual") == 0) cli_print_manual(stdout);
+    else if (strcmp(argv[1], "--completions") == 0)
+        status = cli_print_completions(argc > 2 ? argv[2] : "", stdout, &err);
     else if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0) print_overview(stdout);
     else status = sw_fail(&err, SWATHE_ERR_ARGUMENT, "%s is not a command; see swathe --help", argv[1]);
     if (status == SWATHE_OK && (fflush(stdout) != 0 || ferror(stdout))) status = sw_fail_errno(&err, "standard output");

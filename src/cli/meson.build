@@ -3,9 +3,23 @@ swathe = executable('swathe', install: true, dependencies: internal_dep, sources
   'bench.c',
   'command.c',
   'commands.c',
+  'completions.c',
   'console.c',
   'index.c',
   'main.c',
+  'manual.c',
   'map.c',
   'merge.c',
 ))
+
+if meson.can_run_host_binaries()
+  foreach made : [
+    ['swathe.1', ['--manual'], get_option('mandir') / 'man1'],
+    ['swathe.bash', ['--completions', 'bash'], get_option('datadir') / 'bash-completion/completions'],
+    ['_swathe', ['--completions', 'zsh'], get_option('datadir') / 'zsh/site-functions'],
+    ['swathe.fish', ['--completions', 'fish'], get_option('datadir') / 'fish/vendor_completions.d'],
+  ]
+    custom_target(made[0], output: made[0], command: [swathe, made[1]], capture: true, install: true,
+      install_dir: made[2])
+  endforeach
+endif
