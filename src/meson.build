@@ -1,5 +1,6 @@
 library_deps = [
   dependency('htslib', version: '>=1.13'),
+  declare_dependency(compile_args: '-DHTS_ALLOW_UNALIGNED=0'), # its headers' shortcut is undefined under clang
   dependency('jansson'),
   dependency('libisal'),
   dependency('libxxhash', version: '>=0.8'),

@@ -1,5 +1,7 @@
 """Unaligned SAM, BAM and CRAM as input, and several lanes in one run."""
 import gzip
+import select
+import socket
 import unittest
 
 from support import BGZF_END, QC_FAIL, Case, bgzf, pair_from, varied_genome, varied_pairs
@@ -53,8 +55,19 @@ class Unaligned(Case):
         for name in ("again.bam", "again.cram"):
             self.swathe("map", "-a", "-o", name, "ref.fa", *self.files)
             self.assert_same_lines(self.map(name).lines, self.plain.lines)
-        other = self.index({"other": GENOME["one"]}, "other.fa")
-        self.assert_failed(self.swathe("map", other, "again.cram", check=False, env={"REF_PATH": "none"}), "reference")
+
+    def test_cram_never_asks_a_server_for_its_reference(self):
+        with socket.create_server(("127.0.0.1", 0)) as server:
+            env = {"REF_PATH": f"http://127.0.0.1:{server.getsockname()[1]}/%s", "no_proxy": "*"}
+            self.swathe("map", "-o", "first.cram", "ref.fa", *self.files, env=env)
+            self.swathe("map", "-o", "second.cram", "ref.fa", "first.cram", env=env)
+            other = self.index({"other": GENOME["one"]}, "other.fa")
+            self.assert_failed(self.swathe("map", other, "first.cram", check=False, env=env), "needs a reference")
+            self.write("other.fa.fai", self.read("ref.fa.fai"))  # as if the FASTA file had been replaced
+            self.swathe("map", "--sort", "-o", "third.cram", other, *self.files, env=env)
+            self.assert_same_lines(self.view("third.cram").fields,
+                                   self.map("--sort", *self.files, reference=other).fields)
+            self.assertEqual(select.select([server], [], [], 0)[0], [])
 
     def test_read_2_may_come_first(self):
         lines = unaligned(PAIRS).splitlines(True)

@@ -98,6 +98,15 @@ class Merging(Sharding):
         self.write("other.fa", self.read("ref.fa").replace(b"ACGTA", b"ACGTC"))
         self.assert_failed(self.swathe("merge", "--reference", "other.fa", "-o", "b.cram", *names, check=False), "one")
 
+    def test_a_contig_too_long_for_bai_gets_csi(self):
+        records = self.map("--shard", "1/1", "-", input=fastq([Read("a", GENOME["two"][:80])]).encode())
+        text = "\n".join(records.header + records.lines).replace("SN:two\tLN:", "SN:two\tLN:6000")
+        self.swathe("merge", "--sort", "-o", "long.bam",
+                    self.write("long.sam", text.replace("two\t1\t", "two\t600000001\t") + "\n"))
+        self.assertEqual([path.name for path in self.folder.glob("long.bam.*")], ["long.bam.csi"])
+        self.assertEqual([len(self.view("long.bam", region).lines) for region in ("two:600000080", "two:600000081")],
+                         [1, 0])
+
 
 class Refusing(Sharding):
     def assert_not_merged(self, names, *phrases):
