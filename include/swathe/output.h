@@ -19,7 +19,7 @@ enum { SWATHE_UNCOMPRESSED = -1 };
 typedef struct {
     const char *path; /**< NULL or "-" is standard output. */
     swathe_output_format format;
-    int level;            /**< Of compression: 1 to 9, SWATHE_UNCOMPRESSED, or 0 for the default. */
+    int level;            /**< Of compression: 1 to 9, SWATHE_UNCOMPRESSED, or 0 for 1 (none in a shard). */
     bool sort;            /**< By coordinate. A BAM or CRAM file gets its index beside it. */
     bool mark_duplicates; /**< Within each library, by the rules of `samtools markdup`. */
     uint64_t memory;      /**< The bytes that those two may use; 0 for the default. */

@@ -24,7 +24,7 @@ static inline void cli_apply_output_choices(cli_output_choices choices, swathe_o
     {'o', "output", "FILE", CLI_TEXT, FIELD(job.output.path),                                                          \
      .help = "in the format that its ending names (default: SAM on standard output)"},                                 \
     {0, "format", formats, CLI_CHOICE, FIELD(choices.format), .help = "the format, whatever the output's name"},       \
-    {0, "level", "N", CLI_INTEGER, FIELD(choices.level), 0, 9, "compression of BAM and CRAM, from 0 to 9 (1)"},        \
+    {0, "level", "N", CLI_INTEGER, FIELD(choices.level), 0, 9, "compression of BAM and CRAM, 0 to 9 (1; shards 0)"},       \
     {0, "sort", NULL, CLI_FLAG, FIELD(job.output.sort), .help = "sort by coordinate, and index BAM and CRAM"},         \
     {0, "mark-duplicates", NULL, CLI_FLAG, FIELD(job.output.mark_duplicates),                                          \
      .help = "flag duplicates within each library, as samtools markdup does"},                                         \

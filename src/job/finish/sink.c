@@ -66,6 +66,12 @@ static swathe_status open_side_files(sw_sink *sink, swathe_error *err) {
     return sink->statistics ? sw_output_open(&sink->report, o->report, err) : sw_fail_memory(err);
 }
 
+/* A shard is read once and deleted, and packing and unpacking it would cost as much as mapping. */
+static int level_of(const sw_sink_plan *plan) {
+    const int given = plan->output->level;
+    return given > 0 ? given : given == SWATHE_UNCOMPRESSED || plan->is_shard ? 0 : USUAL_LEVEL;
+}
+
 swathe_status sw_sink_open(const sw_sink_plan *plan, sw_sink **out, swathe_error *err) {
     sw_sink *sink = *out = calloc(1, sizeof *sink);
     if (!sink) return sw_fail_memory(err);
@@ -74,9 +80,7 @@ swathe_status sw_sink_open(const sw_sink_plan *plan, sw_sink **out, swathe_error
     sink->format = sw_format_of(o);
     const sw_alignment_file file = {.path = o->path,
                                     .format = sink->format,
-                                    .level = o->level == SWATHE_UNCOMPRESSED ? 0
-                                             : o->level                      ? o->level
-                                                                             : USUAL_LEVEL,
+                                    .level = level_of(plan),
                                     .header = plan->header,
                                     .fasta = plan->fasta,
                                     .last_word =
