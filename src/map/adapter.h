@@ -3,7 +3,7 @@
 #ifndef SW_MAP_ADAPTER_H
 #define SW_MAP_ADAPTER_H
 
-#include "map/state.h"
+#include "map/relations.h"
 
 /* For a template whose chosen places are a pair. Returns whether it shortened the reads; places must then be chosen
  * again. */

@@ -2,7 +2,7 @@
 #ifndef SW_MAP_CIRCLE_H
 #define SW_MAP_CIRCLE_H
 
-#include "map/state.h"
+#include "map/relations.h"
 
 static inline bool sw_contig_is(const sw_setup *setup, uint64_t contig, unsigned flag) {
     return setup->options.contig_flags && setup->options.contig_flags[contig] & flag;
@@ -12,5 +12,9 @@ static inline bool sw_contig_is(const sw_setup *setup, uint64_t contig, unsigned
  * returns the segment at the other end, and sets what moves a position there. Else NULL. */
 const sw_segment *sw_across_origin(const sw_setup *setup, const sw_segment *segment, int64_t begin, int64_t end,
                                    int64_t *shift);
+
+/* If the newest place runs off its circular contig, adds the rest of the read at the other end. Neither then pays for
+ * the break. False when out of memory. */
+bool sw_continue_past_origin(swathe_mapper *mapper, sw_read *read);
 
 #endif

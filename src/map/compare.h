@@ -2,7 +2,7 @@
 #ifndef SW_MAP_COMPARE_H
 #define SW_MAP_COMPARE_H
 
-#include "map/state.h"
+#include "map/relations.h"
 
 /* A difference is an offset in the read, times two, plus one if a base on either side is ambiguous. */
 static inline int32_t sw_difference_offset(uint32_t difference) { return (int32_t)(difference / 2); }

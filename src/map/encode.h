@@ -2,7 +2,7 @@
 #ifndef SW_MAP_ENCODE_H
 #define SW_MAP_ENCODE_H
 
-#include "map/state.h"
+#include "map/relations.h"
 
 /* The input's letters and qualities must be followed by SW_PADDING readable bytes. On failure `reason` says what is
  * wrong with the read, but not which it is. */

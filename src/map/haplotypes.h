@@ -3,7 +3,7 @@
 #ifndef SW_MAP_HAPLOTYPES_H
 #define SW_MAP_HAPLOTYPES_H
 
-#include "map/state.h"
+#include "map/relations.h"
 
 /* Adds to a template's `main` mappings what its mappings to `all` contigs have on ALT ones. False when out of memory.
  */

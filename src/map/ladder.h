@@ -3,7 +3,7 @@
 #ifndef SW_MAP_LADDER_H
 #define SW_MAP_LADDER_H
 
-#include "map/state.h"
+#include "map/relations.h"
 
 /* As many reads as keep the lanes full and the block in the cache. */
 enum { SW_BLOCK_READS = 4096 };

@@ -4,7 +4,7 @@
 #include "map/compare.h"
 #include "map/ladder.h"
 #include "map/pair.h"
-#include "map/weigh.h"
+#include "map/quality.h"
 
 #include <omp.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef SW_MAP_LEARN_H
 #define SW_MAP_LEARN_H
 
-#include "map/state.h"
+#include "map/relations.h"
 
 /* Maps the reads with the assumed models, a thread for each mapper, and then gives every mapper the learned ones.
  * The reads and the failures are as for sw_climb. */

@@ -62,62 +62,15 @@ static void prune(sw_read *read, int32_t slack) {
     }
 }
 
-static sw_place *room_for_place(swathe_mapper *mapper, sw_read *read) {
-    if (read->place_count == read->place_capacity) {
-        read->place_capacity = read->place_count ? 4 * read->place_count : 1;
-        read->places = sw_arena_move(&mapper->block_memory, read->places, (size_t)read->place_count * sizeof(sw_place),
-                                     (size_t)read->place_capacity * sizeof(sw_place));
-        if (!read->places) return NULL;
-    }
-    return read->places + read->place_count;
-}
-
-/* A diagonal can run through several segments, and is a place of its own in each. */
-static bool is_known(const sw_read *read, const sw_segment *segment, int64_t diagonal, bool reverse) {
-    for (const sw_place *place = read->places; place < read->places + read->place_count; place++)
-        if ((place->diagonal == diagonal || place->last_diagonal == diagonal) && place->reverse == reverse &&
-            place->segment == segment)
-            return true;
-    return false;
-}
-
-/* If the newest place runs off its circular contig, adds the rest of the read at the other end. Neither then pays for
- * the break. */
-static bool continue_past_origin(swathe_mapper *mapper, sw_read *read) {
-    const sw_setup *setup = &mapper->setup;
-    sw_place *rest = room_for_place(mapper, read);
-    if (!rest) return false;
-    sw_place *first = rest - 1;
-    int64_t shift;
-    const sw_segment *segment =
-        sw_across_origin(setup, first->segment, first->diagonal, first->diagonal + read->length, &shift);
-    if (!segment) return true;
-    *rest = (sw_place){.diagonal = first->diagonal + shift,
-                       .segment = segment,
-                       .reverse = first->reverse,
-                       .rescued = first->rescued,
-                       .wraps = true};
-    if (!sw_touches_segment(read, rest) || is_known(read, segment, rest->diagonal, rest->reverse)) return true;
-    sw_measure_diagonal(mapper, read, rest, sw_survey_diagonal(setup, read, rest));
-    const int32_t cost = first->cost + rest->cost - sw_nowhere_cost(read) - SW_COST_BREAK;
-    if (rest->end <= rest->begin || cost >= first->cost) return true;
-    first->wraps = true;
-    first->cost = first->hope = rest->cost = rest->hope = SW_MAX(cost, 0);
-    (rest->score > first->score ? first : rest)->cost++; /* the longer leads */
-    sw_rank_place(read, read->place_count - 1);
-    sw_rank_place(read, read->place_count++);
-    return true;
-}
-
 static bool try_hit(swathe_mapper *mapper, sw_read *read, const sw_hit *hit, const sw_segment *segment) {
     const sw_setup *setup = &mapper->setup;
     const swathe_map_options *options = &setup->options;
-    sw_place *place = room_for_place(mapper, read);
+    sw_place *place = sw_room_for_place(mapper, read);
     if (!place) return false;
     *place = (sw_place){
         .diagonal = hit->diagonal, .segment = segment, .reverse = hit->reverse, .rescued = hit->begin == hit->end};
     if (!mapper->with_alts && sw_contig_is(setup, place->segment->contig, SWATHE_CONTIG_ALT))
-        return hit->owner->hit_alt = true;
+        { hit->owner->hit_alt = true; return true; }
     const bool circular = sw_contig_is(setup, place->segment->contig, SWATHE_CONTIG_CIRCULAR);
     const sw_survey survey = sw_survey_diagonal(setup, read, place);
     const int32_t slack = slack_of(setup, hit->owner);
@@ -138,7 +91,7 @@ static bool try_hit(swathe_mapper *mapper, sw_read *read, const sw_hit *hit, con
     place->searched = unlikely && place->score < SW_MIN(options->least_score, WEAKEST_ANCHOR * options->match);
     sw_rank_place(read, read->place_count++);
     hit->owner->changed = true;
-    return !circular || continue_past_origin(mapper, read);
+    return !circular || sw_continue_past_origin(mapper, read);
 }
 
 /* Segments that share a diagonal are close in memory, so the low bits of their addresses tell them apart. */
@@ -177,7 +130,7 @@ bool sw_place_hits(swathe_mapper *mapper) {
             const sw_segment *segment =
                 sw_segment_at(setup->reference, (uint64_t)(hit->diagonal + (hit->begin + hit->end) / 2));
             if (many ? sw_table_put(&mapper->table, key_of(segment, hit->diagonal, hit->reverse), 0) == 0
-                     : is_known(read, segment, hit->diagonal, hit->reverse))
+                     : sw_is_known(read, segment, hit->diagonal, hit->reverse))
                 continue;
             if (!try_hit(mapper, read, hit, segment)) return false;
         }

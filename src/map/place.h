@@ -2,7 +2,7 @@
 #ifndef SW_MAP_PLACE_H
 #define SW_MAP_PLACE_H
 
-#include "map/state.h"
+#include "map/relations.h"
 
 /* Uses up the mapper's `hits`, in which each read's are together. False when out of memory. */
 bool sw_place_hits(swathe_mapper *mapper);

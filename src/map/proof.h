@@ -2,7 +2,15 @@
 #ifndef SW_MAP_PROOF_H
 #define SW_MAP_PROOF_H
 
-#include "map/state.h"
+#include "map/phred.h"
+#include "map/relations.h"
+
+/* A bound holds for each unseen place, and a read in a large family of repeats has many of them. */
+static inline int32_t sw_crowding(const sw_read *read) {
+    return read->family > SW_SMALL_FAMILY ? 2 * sw_phred((double)SW_SMALL_FAMILY / read->family) / 3 : 0;
+}
+
+static inline int32_t sw_unseen_cost(const sw_read *read) { return sw_best_cost(read) + read->margin; }
 
 /* Sets the read's `margin` and its open end. */
 void sw_bound_unseen(swathe_mapper *mapper, const sw_template *t, sw_read *read);

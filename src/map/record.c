@@ -4,8 +4,8 @@
 #include "map/compare.h"
 #include "map/extend.h"
 #include "map/pair.h"
+#include "map/quality.h"
 #include "map/select.h"
-#include "map/weigh.h"
 
 enum { SURE_MAPQ = 30 };
 

@@ -2,7 +2,7 @@
 #ifndef SW_MAP_RECORD_H
 #define SW_MAP_RECORD_H
 
-#include "map/state.h"
+#include "map/relations.h"
 
 /* Queues each place that would be written and has not been extended. */
 bool sw_queue_written(swathe_mapper *mapper, sw_template *t);

@@ -2,7 +2,7 @@
 #ifndef SW_MAP_RESCUE_H
 #define SW_MAP_RESCUE_H
 
-#include "map/state.h"
+#include "map/relations.h"
 
 /* Beside the best place of each active pair that has places for one mate only, with a few bases of the other. */
 bool sw_rescue_quickly(swathe_mapper *mapper);

@@ -33,15 +33,15 @@ static inline bool queue_piece(swathe_mapper *mapper, const sw_seeding *plan, sw
     const sw_setup *setup = &mapper->setup;
     const sw_read *read = seed.owner->reads + seed.mate;
     seed.begin = plan->through_junk ? from : sound_offset(setup, read, plan->backwards, from, setup->seed_length);
-    return seed.begin < 0 || seed.begin + setup->seed_length > read->search_end || sw_push(&mapper->next_seeds, seed);
+    return seed.begin < 0 || seed.begin + setup->seed_length > read->search.end || sw_push(&mapper->next_seeds, seed);
 }
 
 bool sw_seed_read(swathe_mapper *mapper, const sw_seeding *plan, sw_template *t, int mate, int32_t begin, int32_t end) {
     sw_read *read = t->reads + mate;
-    read->tile_plain_bases = 0;
-    read->tile_miss = 1;
+    read->search.plain_bases = 0;
+    read->search.miss = 1;
     read->searches++;
-    read->search_end = plan->backwards ? read->length - begin : end;
+    read->search.end = plan->backwards ? read->length - begin : end;
     return queue_piece(mapper, plan, (sw_seed){t, .mate = (uint8_t)mate}, plan->backwards ? read->length - end : begin);
 }
 
@@ -56,7 +56,7 @@ static bool queue_attempt(swathe_mapper *mapper, const sw_seeding *plan, sw_temp
             attempt + 1 == GLANCE_ATTEMPTS
                 ? 0
                 : attempt / t->count * t->count * (read->length - mapper->setup.seed_length) / (GLANCE_ATTEMPTS - 1);
-        read->search_end = read->length;
+        read->search.end = read->length;
         if (!read->exhausted && !queue_piece(mapper, plan, (sw_seed){t, 0, mate, attempt}, from)) return false;
     }
     return true;
@@ -83,8 +83,8 @@ static bool start_queued(swathe_mapper *mapper, const sw_seeding *plan) {
             .enough = (uint32_t)(seed.begin + setup->seed_length),
             .rare = plan->rare,
             .limit = (uint32_t)(is_brief(plan, seed)
-                                    ? SW_MIN(seed.begin + setup->seed_length + plan->growth, read->search_end)
-                                    : read->search_end)};
+                                    ? SW_MIN(seed.begin + setup->seed_length + plan->growth, read->search.end)
+                                    : read->search.end)};
     }
     mapper->seeds.count += count;
     mapper->next_seeds.count = 0;
@@ -138,7 +138,7 @@ static bool take_piece(swathe_mapper *mapper, const sw_seeding *plan, sw_seed se
     const int32_t end = (int32_t)search->end, next = end + search->absent;
     const uint64_t count = end - seed.begin >= setup->seed_length ? search->high - search->low : 0;
     const bool followed = count <= plan->followed;
-    const bool gave_up = is_brief(plan, seed) && end < read->search_end;
+    const bool gave_up = is_brief(plan, seed) && end < read->search.end;
     const bool whole = end - seed.begin > read->length - setup->seed_length;
     uint64_t wanted = followed  ? count
                       : gave_up ? 0
@@ -148,8 +148,8 @@ static bool take_piece(swathe_mapper *mapper, const sw_seeding *plan, sw_seed se
 
     read->family = SW_MAX(read->family, search->family);
     if (plan->glance) return wanted || queue_attempt(mapper, plan, seed.owner, seed.attempt + 1);
-    if (search->family <= SW_SMALL_FAMILY) read->tile_plain_bases += plan->stride ? plan->stride : next - seed.begin;
-    read->plain_bases = SW_MAX(read->plain_bases, read->tile_plain_bases);
+    if (search->family <= SW_SMALL_FAMILY) read->search.plain_bases += plan->stride ? plan->stride : next - seed.begin;
+    read->plain_bases = SW_MAX(read->plain_bases, read->search.plain_bases);
     /* A piece that occurs is the shorter claim, and so the stronger. */
     const int32_t claimed = followed && count ? end : next;
     const int32_t cost = followed || search->absent ? break_cost(setup, read, plan->backwards, seed.begin, claimed) : 0;
@@ -159,50 +159,15 @@ static bool take_piece(swathe_mapper *mapper, const sw_seeding *plan, sw_seed se
     if (plan->stride) {
         /* Where a piece had to grow, the next would only repeat it. */
         int32_t step = SW_MAX(plan->stride, (end - seed.begin - setup->seed_length) / 2);
-        return end == read->search_end || queue_piece(mapper, plan, seed, seed.begin + step);
+        return end == read->search.end || queue_piece(mapper, plan, seed, seed.begin + step);
     }
     if (cost) {
         const double expected =
             setup->errors.rate * (claimed - seed.begin) + 3 * sw_chance(cost); /* differences in it */
-        read->tile_miss *= expected / (1 + expected);
-        read->miss = SW_MIN(read->miss, read->tile_miss);
+        read->search.miss *= expected / (1 + expected);
+        read->miss = SW_MIN(read->miss, read->search.miss);
     }
     return queue_piece(mapper, plan, seed, claimed);
-}
-
-/* Turns located rows into diagonals. A row is of the piece's reverse complement. */
-static void finish_hits(swathe_mapper *mapper, bool backwards) {
-    const int64_t half = (int64_t)mapper->setup.reference->length;
-    size_t kept = 0;
-    for (size_t i = 0; i < mapper->hits.count; i++) {
-        sw_hit hit = mapper->hits.at[i];
-        const int32_t size = hit.end - hit.begin, length = hit.owner->reads[hit.mate].length;
-        const int64_t found = (int64_t)mapper->rows.at[i];
-        const bool as_searched = found >= half;
-        const int64_t position = as_searched ? 2 * half - found - size : found;
-        hit.begin = as_searched ? hit.begin : length - hit.end;
-        hit.end = hit.begin + size;
-        hit.reverse = as_searched == backwards;
-        hit.diagonal = position - hit.begin;
-        mapper->hits.at[kept] = hit;
-        kept += position >= 0 && position + size <= half; /* else it runs off a strand's end */
-    }
-    mapper->hits.count = kept;
-}
-
-/* Hits come a round of pieces at a time, each round in the order of the reads. */
-static bool group_by_read(swathe_mapper *mapper) {
-    const size_t count = mapper->hits.count;
-    if (!count) return true;
-    const sw_read *first = mapper->active.at[0]->reads;
-    const size_t reads = (size_t)(mapper->active.at[mapper->active.count - 1]->reads - first) + 2;
-    if (!sw_reserve(&mapper->order, reads + 1) || !sw_reserve(&mapper->hits, 2 * count)) return false;
-    int32_t *starts = memset(mapper->order.at, 0, (reads + 1) * sizeof *starts);
-    const sw_hit *hits = memcpy(mapper->hits.at + count, mapper->hits.at, count * sizeof *hits);
-    for (size_t i = 0; i < count; i++) starts[hits[i].owner->reads + hits[i].mate - first + 1]++;
-    for (size_t i = 0; i < reads; i++) starts[i + 1] += starts[i];
-    for (size_t i = 0; i < count; i++) mapper->hits.at[starts[hits[i].owner->reads + hits[i].mate - first]++] = hits[i];
-    return true;
 }
 
 bool sw_find_hits(swathe_mapper *mapper, const sw_seeding *plan) {
@@ -224,10 +189,5 @@ bool sw_find_hits(swathe_mapper *mapper, const sw_seeding *plan) {
         }
     }
     sw_profile_lap(&mapper->profile, SW_STAGE_SEED);
-    mapper->profile.index_steps +=
-        mapper->setup.fm_kernels->locate(mapper->setup.fm, mapper->rows.at, mapper->rows.count);
-    finish_hits(mapper, plan->backwards);
-    bool grouped = plan->glance || group_by_read(mapper);
-    sw_profile_lap(&mapper->profile, SW_STAGE_LOCATE);
-    return grouped;
+    return true;
 }

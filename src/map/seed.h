@@ -4,7 +4,7 @@
 #ifndef SW_MAP_SEED_H
 #define SW_MAP_SEED_H
 
-#include "map/state.h"
+#include "map/relations.h"
 
 typedef struct {
     bool glance;       /* seeks a single rare piece in the template */
@@ -23,7 +23,7 @@ bool sw_seed_read(swathe_mapper *mapper, const sw_seeding *plan, sw_template *t,
 
 bool sw_seed_glance(swathe_mapper *mapper, const sw_seeding *plan, sw_template *t);
 
-/* Finishes the searches that were started, and leaves their hits in the mapper's `hits`, each read's together. */
+/* Finishes the searches that were started, and leaves their `rows` and `hits` to be located. */
 bool sw_find_hits(swathe_mapper *mapper, const sw_seeding *plan);
 
 /* The first offset from the 5' end where `span` bases in a row are not junk; -1 if there is none. */

@@ -2,7 +2,7 @@
 #ifndef SW_MAP_SELECT_H
 #define SW_MAP_SELECT_H
 
-#include "map/state.h"
+#include "map/relations.h"
 
 enum { SW_MOST_PIECES = 16 };
 

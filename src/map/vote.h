@@ -3,7 +3,7 @@
 #ifndef SW_MAP_VOTE_H
 #define SW_MAP_VOTE_H
 
-#include "map/state.h"
+#include "map/relations.h"
 
 typedef struct {
     const sw_segment *segment;

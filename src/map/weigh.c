@@ -1,30 +1,21 @@
 #include "map/weigh.h"
 
 #include "map/adapter.h"
-#include "map/extend.h"
+#include "map/contend.h"
 #include "map/pair.h"
-#include "map/phred.h"
 #include "map/proof.h"
 
 enum {
     MARGIN_PAST_A_RIVAL = 20, /* beside a rival that has been seen, unseen places matter only if nearly as good */
-    UNTRIED_GAP_COST = 20,    /* against the hope of a place that was not worth extending */
     SURE_COST = 100,          /* a read that fits this well is not from elsewhere */
     MOST_EXTENSIONS = 24      /* of a read's rivals */
 };
 static const double DISCORDANT_SHARE = 0.03, NEGLIGIBLE_MISS = 3e-5;
 
-/* A bound holds for each unseen place, and a read in a large family of repeats has many of them. */
-static int32_t crowding(const sw_read *read) {
-    return read->family > SW_SMALL_FAMILY ? 2 * sw_phred((double)SW_SMALL_FAMILY / read->family) / 3 : 0;
-}
-
-static inline int32_t unseen_cost(const sw_read *read) { return sw_best_cost(read) + read->margin; }
-
 /* The least that the mate and the pairing can add to an unseen place of the read. */
 static int32_t least_added_by_mate(const sw_setup *setup, const sw_template *t, const sw_read *mate) {
     if (setup->options.no_pairing) return t->total - sw_best_cost(sw_mate_of(t, mate));
-    int32_t least = SW_MIN(unseen_cost(mate), sw_best_cost(mate) + setup->unpaired_cost);
+    int32_t least = SW_MIN(sw_unseen_cost(mate), sw_best_cost(mate) + setup->unpaired_cost);
     for (const sw_place *place = mate->places; place < mate->places + mate->place_count; place++)
         if (!place->searched) least = SW_MIN(least, place->cost);
     return least;
@@ -67,7 +58,7 @@ bool sw_weigh(swathe_mapper *mapper, sw_template *t) {
     for (int mate = 0; mate < t->count; mate++) {
         sw_read *read = t->reads + mate;
         int32_t added = t->count == 2 ? least_added_by_mate(setup, t, t->reads + !mate) : 0;
-        read->unseen = sw_discounted(t, read->margin, unseen_cost(read) + added - t->total);
+        read->unseen = sw_discounted(t, read->margin, sw_unseen_cost(read) + added - t->total);
         /* Most of what mates apart cost is for finding the second by chance, which a finished search has not. */
         if (read->exhausted && !t->paired && read->unseen < read->margin)
             read->unseen = SW_MIN(read->unseen + 2 * setup->unpaired_cost / 3, read->margin);
@@ -95,37 +86,7 @@ void sw_end_searches(const sw_setup *setup, sw_template *t, int32_t enough) {
         sw_read *read = t->reads + mate;
         if (read->exhausted || !read->searches) continue;
         read->swept = chance_of_miss(setup, t, read) < NEGLIGIBLE_MISS && !read->open_end;
-        if (read->chosen >= 0 && !read->open_end && (read->swept || read->unseen - crowding(read) >= enough))
+        if (read->chosen >= 0 && !read->open_end && (read->swept || read->unseen - sw_crowding(read) >= enough))
             read->exhausted = t->changed = true;
     }
-}
-
-/* From the odds of all other places together against the one given. A tie is 0, as users expect. */
-static int mapq_of(double odds) { return odds > 0.99 ? 0 : SW_MIN(sw_phred(odds / (1 + odds)), SW_MOST_MAPQ); }
-
-static double odds_of_unseen(const sw_read *read, int32_t margin) { return sw_chance(margin - crowding(read)); }
-
-int sw_chosen_mapq(const sw_setup *setup, const sw_template *t, const sw_read *read) {
-    if (read->place_count == 1 && read->unseen >= SW_MOST_MAPQ && read->family <= SW_SMALL_FAMILY) return SW_MOST_MAPQ;
-    const sw_place *chosen = read->places + read->chosen;
-    const bool pairs = t->count == 2 && !setup->options.no_pairing;
-    /* The rivals seen in a large family are only a sample of it. Overlapping mates have been discounted already. */
-    const int32_t doubt = crowding(read) * (!t->paired ? 3 + t->count : t->overlap > SW_FULL_OVERLAP / 2 ? 1 : 4) / 10;
-    double odds = odds_of_unseen(read, read->unseen);
-    for (const sw_place *place = read->places; place < read->places + read->place_count; place++) {
-        /* A place whose gaps were not tried counts for a share of what they might gain. */
-        const bool untried = !place->extended && place->joint_hope >= t->total + SW_CONTENDING_COST;
-        int32_t joint = untried ? SW_MIN(place->joint, place->joint_hope + UNTRIED_GAP_COST) : place->joint;
-        if (pairs && !place->searched) joint = SW_MIN(joint, place->cost + unseen_cost(sw_mate_of(t, read)));
-        const int32_t worse = sw_discounted(t, place->cost - chosen->cost, joint - t->total);
-        if (worse < SW_PHRED_STEPS && sw_is_rival(read, place, chosen)) odds += sw_chance(worse - doubt);
-    }
-    return mapq_of(odds);
-}
-
-int sw_piece_mapq(swathe_mapper *mapper, const sw_read *read, sw_place *piece) {
-    double odds = odds_of_unseen(read, sw_piece_margin(mapper, read, piece));
-    for (const sw_place *place = read->places; place < read->places + read->place_count; place++)
-        if (sw_is_rival(read, place, piece)) odds += sw_chance(place->cost - piece->cost);
-    return mapq_of(odds);
 }
