@@ -60,7 +60,7 @@ bool sw_plan_band(swathe_mapper *mapper, const sw_read *read, const sw_place *pl
     int32_t affordable = 1 + (place->loss - 1 - (int32_t)SW_MIN(losses->deletion_first, losses->insertion_first)) /
                                  (int32_t)SW_MAX(SW_MIN(losses->deletion_next, losses->insertion_next), 1);
     /* A long read has many small gaps, which add up. */
- const int32_t drift = read->length < LONG_READ ? 0 : SW_MIN(read->length / 32, 3 * NEAR_REACH);
+    const int32_t drift = read->length < LONG_READ ? 0 : SW_MIN(read->length / 32, 3 * NEAR_REACH);
     const int32_t reach = SW_MIN(SW_MIN(affordable, NEAR_REACH + drift), setup->options.longest_gap);
     int64_t left, right, lowest = place->diagonal, highest = place->diagonal;
     sw_run run = sw_first_run(place);
@@ -80,14 +80,16 @@ bool sw_plan_band(swathe_mapper *mapper, const sw_read *read, const sw_place *pl
     return true;
 }
 
-bool sw_widen_band(swathe_mapper *mapper, const sw_read *read, const sw_place *place, sw_extension *band, bool *is_wider) {
+bool sw_widen_band(swathe_mapper *mapper, const sw_read *read, const sw_place *place, sw_extension *band,
+                   bool *is_wider) {
     const sw_extension before = *band;
     const bool is_long = read->length >= LONG_READ;
     const int32_t tolerance = is_long ? 2 * NEAR_REACH : SW_BAND_SLACK;
     *is_wider = false;
     if (!is_long && SW_MAX(place->begin, read->length - place->end) < SHORTEST_TAIL) return true;
     if (!sw_plan_band(mapper, read, place, band)) return false;
-    *is_wider = (band->lowest + tolerance < before.lowest || band->highest - tolerance > before.highest) && band->highest - band->lowest < WIDEST_BAND;
+    *is_wider = (band->lowest + tolerance < before.lowest || band->highest - tolerance > before.highest) &&
+                band->highest - band->lowest < WIDEST_BAND;
     return true;
 }
 

@@ -10,9 +10,11 @@ enum { SW_BAND_SLACK = 7 }; /* diagonals on either side of one that an alignment
 bool sw_plan_band(swathe_mapper *mapper, const sw_read *read, const sw_place *place, sw_extension *band);
 
 /* For a place that has gained in the band: plans it again, and says whether the new one is worth another round. */
-bool sw_widen_band(swathe_mapper *mapper, const sw_read *read, const sw_place *place, sw_extension *band, bool *is_wider);
+bool sw_widen_band(swathe_mapper *mapper, const sw_read *read, const sw_place *place, sw_extension *band,
+                   bool *is_wider);
 
-/* Gives up the hope that rests on a long clipped end which matches no diagonal nearby. A vote costs less than a band. */
+/* Gives up the hope that rests on a long clipped end which matches no diagonal nearby. A vote costs less than a band.
+ */
 bool sw_poll_ends(swathe_mapper *mapper, const sw_read *read, sw_place *place);
 
 #endif

@@ -127,10 +127,10 @@ static bool run_round(swathe_mapper *mapper) {
         if (!fit->found) continue;
         if (!adopt_fit(mapper, &band, fit)) return false;
         sw_extension *wider = mapper->extensions.at + mapper->extensions.count;
- bool is_wider = false;
- *wider = band;
- if (place->loss == (int32_t)fit->loss && !sw_widen_band(mapper, read, place, wider, &is_wider)) return false;
- mapper->extensions.count += is_wider;
+        bool is_wider = false;
+        *wider = band;
+        if (place->loss == (int32_t)fit->loss && !sw_widen_band(mapper, read, place, wider, &is_wider)) return false;
+        mapper->extensions.count += is_wider;
     }
     return true;
 }

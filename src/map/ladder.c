@@ -105,7 +105,9 @@ static bool climb_rung(swathe_mapper *mapper, sw_rung_number number) {
     plan.rare = SW_MIN(plan.rare, most_hits);
     plan.followed = SW_MIN(plan.followed, most_hits);
     plan.sampled = SW_MIN(plan.sampled, most_hits);
-    if (!start_searches(mapper, &plan, number) || !sw_find_hits(mapper, &plan) || !sw_locate_hits(mapper, &plan) || !sw_place_hits(mapper)) return false;
+    if (!start_searches(mapper, &plan, number) || !sw_find_hits(mapper, &plan) || !sw_locate_hits(mapper, &plan) ||
+        !sw_place_hits(mapper))
+        return false;
     if (plan.glance && !(sw_rescue_quickly(mapper) && sw_place_hits(mapper))) return false;
     /* A rescued mate can be an anchor in its turn, so there are two rounds of that. */
     if (!weigh_active(mapper) || !rescue_active(mapper, step->windows) || !extend_active(mapper, step->extensions) ||

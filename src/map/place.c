@@ -69,8 +69,10 @@ static bool try_hit(swathe_mapper *mapper, sw_read *read, const sw_hit *hit, con
     if (!place) return false;
     *place = (sw_place){
         .diagonal = hit->diagonal, .segment = segment, .reverse = hit->reverse, .rescued = hit->begin == hit->end};
-    if (!mapper->with_alts && sw_contig_is(setup, place->segment->contig, SWATHE_CONTIG_ALT))
-        { hit->owner->hit_alt = true; return true; }
+    if (!mapper->with_alts && sw_contig_is(setup, place->segment->contig, SWATHE_CONTIG_ALT)) {
+        hit->owner->hit_alt = true;
+        return true;
+    }
     const bool circular = sw_contig_is(setup, place->segment->contig, SWATHE_CONTIG_CIRCULAR);
     const sw_survey survey = sw_survey_diagonal(setup, read, place);
     const int32_t slack = slack_of(setup, hit->owner);

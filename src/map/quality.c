@@ -15,7 +15,11 @@ int sw_chosen_mapq(const sw_setup *setup, const sw_template *t, const sw_read *r
     const sw_place *chosen = read->places + read->chosen;
     const bool pairs = t->count == 2 && !setup->options.no_pairing;
     /* The rivals seen in a large family are only a sample of it. Overlapping mates have been discounted already. */
-    const int32_t doubt = sw_crowding(read) * (!t->paired ? 3 + t->count : t->overlap > SW_FULL_OVERLAP / 2 ? 1 : 4) / 10;
+    const int32_t doubt = sw_crowding(read) *
+                          (!t->paired                         ? 3 + t->count
+                           : t->overlap > SW_FULL_OVERLAP / 2 ? 1
+                                                              : 4) /
+                          10;
     double odds = odds_of_unseen(read, read->unseen);
     for (const sw_place *place = read->places; place < read->places + read->place_count; place++) {
         /* A place whose gaps were not tried counts for a share of what they might gain. */

@@ -8,7 +8,7 @@
 
 enum {
     SW_SAME_LOCUS_SHIFT = 15, /* alignments whose diagonals are this close are two readings of one place */
-    SW_SAME_CLIP_SHIFT = 12 /* those whose ends are this close, in all, break off for the same reason */
+    SW_SAME_CLIP_SHIFT = 12   /* those whose ends are this close, in all, break off for the same reason */
 };
 
 /* Where the read's next place goes, before it is counted; NULL when out of memory. */
@@ -80,7 +80,8 @@ static inline void sw_rank_place(sw_read *read, int32_t index) {
 /* A place that fits as the best did without gaps is likely a copy, and to gain as much from them. */
 static inline void sw_share_gain(const sw_read *read, sw_place *place) {
     if (!read->gain || place->extended || place->cost > read->gapless.cost + SW_MOST_MAPQ) return;
-    if (abs(sw_read_begin(read, place) - read->gapless.begin) + abs(sw_read_end(read, place) - read->gapless.end) > SW_SAME_CLIP_SHIFT)
+    if (abs(sw_read_begin(read, place) - read->gapless.begin) + abs(sw_read_end(read, place) - read->gapless.end) >
+        SW_SAME_CLIP_SHIFT)
         return;
     place->hope = SW_MIN(place->hope, SW_MAX(place->cost - read->gain, SW_COST_GAP));
     place->polled = true;

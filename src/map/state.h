@@ -14,7 +14,7 @@
 enum {
     SW_MOST_MAPQ = 60,
     SW_FULL_OVERLAP = 16,
-    SW_SMALL_FAMILY = 8,        /* a seed with no more hits than this, at the shortest length, is not in a repeat */
+    SW_SMALL_FAMILY = 8,       /* a seed with no more hits than this, at the shortest length, is not in a repeat */
     SW_NO_COST = INT32_MAX / 4 /* what is impossible costs this, so that a few can be added */
 };
 
