@@ -9,3 +9,5 @@ kernel_benchmarks = executable('kernels', 'kernels.c', 'peers.c', 'shim.cc',
   c_args: '-DSWATHE_PROGRAM="@0@"'.format(swathe.full_path()),
   dependencies: [internal_dep, dependency('benchmark'), peers])
 benchmark('kernels', kernel_benchmarks, depends: swathe, timeout: 0)
+
+executable('in-memory', 'mapping/in-memory.c', dependencies: swathe_dep)

@@ -1,10 +1,5 @@
 #include "cli/commands.h"
 
 const cli_command *const cli_commands[] = {
-    &cli_index,
-    &cli_map,
-    &cli_merge,
-    &cli_align,
-    &cli_bench,
-    NULL,
+    &cli_index, &cli_map, &cli_merge, &cli_align, &cli_bench, NULL,
 };

@@ -90,7 +90,8 @@ class Stress(Case):
             self.assertTrue(1 <= record.position < record.end <= len(genome[record.contig]) + 1, record)
             if record.letters != "*":
                 self.assertEqual(len(record.letters), sum(n for n, kind in record.operations if kind in "MIS"))
-                self.assertEqual((record.tags["NM"], record.tags["MD"]), edits_of(record, genome[record.contig]), record)
+                wanted = edits_of(record, genome[record.contig])
+                self.assertEqual((record.tags["NM"], record.tags["MD"]), wanted, record)
         plain = self.map_pairs(pairs, *options, "-t", 1, env={"SWATHE_SIMD": "scalar"})
         self.assert_same_lines(plain.lines, sam.lines)
 
