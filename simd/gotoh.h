@@ -134,12 +134,12 @@ SPECIALISED vec border_next(int bytes, border *b) {
 
 /* Row a of the profile, of `size` bytes, becomes the scores of the query's code a against `target`, which has as many
  * codes. `size` is a multiple of VEC_BYTES. Padding scores 0. */
-static inline void fill_profile(const sw_rules *rules, const uint8_t *target, size_t size, uint8_t *profile) {
-    const int letters = rules->letters, sixteens = (letters + 15) / 16;
+static inline void fill_profile(const sw_rules *rules, int rows, const uint8_t *target, size_t size, uint8_t *profile) {
+    const int sixteens = (rules->letters + 15) / 16;
     const int8_t(*scores)[SW_MOST_LETTERS] = rules->byte_scores;
     for (size_t at = 0; at < size; at += VEC_BYTES) {
         vec codes = vec_load(target + at);
-        for (int a = 0; a < letters; a++)
+        for (int a = 0; a < rows; a++)
             vec_store(profile + (size_t)a * size + at, sixteens == 2 ? vec_lookup_long(scores[a], 2, codes)
                                                                      : vec_lookup_long(scores[a], sixteens, codes));
     }

@@ -80,7 +80,7 @@ static void prepare_letters(const batch *b) {
         uint8_t *query = b->letters + lane * (b->query_size + b->target_size), *target = query + b->query_size;
         pad(target, b->target_size, pair->target, pair->columns, SW_TARGET_PADDING);
         if (b->plain) pad(query, b->query_size, pair->query, pair->rows, SW_QUERY_PADDING);
-        if (b->profiled) fill_profile(rules, target, b->target_size, b->profiles + lane * profile_size);
+        if (b->profiled) fill_profile(rules, rules->letters, target, b->target_size, b->profiles + lane * profile_size);
     }
     if (b->profiled) memset(b->profiles + b->fill->count * profile_size, 0, b->target_size);
     else transpose_codes(b, b->query_size, b->columns, b->target);

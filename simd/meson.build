@@ -6,6 +6,7 @@ vector_sources = [
   'band.c',
   'pairs.c',
   'reads.c',
+  'scan.c',
 ]
 # The shapes that pairs.c lists. scalar/pairs.c is the definition of them all.
 shape_sources = ['diagonal.c', 'lanes.c', 'striped.c']

@@ -38,7 +38,20 @@ typedef struct {
     int32_t open[2], extend[2];
     bool local, free_query_start, free_target_start; /* local implies the other two */
     bool ends_anywhere, free_query_end, free_target_end;
+    /* Unless 0, the query is a profile: its row i, from 0, has its scores at scores + i * by_position, and in
+     * byte_scores[i] if there are any. Such a pair is not plain, and cannot go in lanes. */
+    int32_t by_position;
 } sw_rules;
+
+/* How many rows of `byte_scores` a query of this length may use. */
+static inline int32_t sw_score_rows(const sw_rules *rules, int32_t length) {
+    return rules->by_position ? length : rules->letters;
+}
+
+/* The scores of the query's letter `i`, from 0, by the target's code. */
+static inline const int32_t *sw_scores_at(const sw_rules *rules, const uint8_t *query, int32_t i) {
+    return rules->scores + (rules->by_position ? i * rules->by_position : query[i] * rules->letters);
+}
 
 /* Of ends with equal scores, the one in the first row wins, and then the one in the first column. */
 typedef struct {

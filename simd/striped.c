@@ -39,7 +39,7 @@ static size_t lay_out(stripes *s, const sw_fill *fill, void *memory) {
     const bool plain = s->pair->plain, keeps_all = fill->wanted == SW_WANT_CELLS;
     s->query = sw_carve(&carver, plain ? s->depth * VEC_BYTES : 0);
     s->target = sw_carve(&carver, plain ? s->profile_size * (VEC_BYTES / s->lanes) + 2 * VEC_BYTES : 0);
-    s->profile = sw_carve(&carver, plain ? 0 : ((size_t)s->rules->letters + 2) * s->profile_size);
+    s->profile = sw_carve(&carver, plain ? 0 : ((size_t)sw_score_rows(s->rules, s->pair->rows) + 2) * s->profile_size);
     s->rows = sw_carve(&carver, plain ? 0 : s->score_vectors * VEC_BYTES * sizeof *s->rows);
     s->scores = sw_carve(&carver, plain ? 0 : (16 * s->score_vectors + 1) * VEC_BYTES);
     s->across = sw_carve(&carver, 2 * s->depth * VEC_BYTES);
@@ -51,14 +51,17 @@ static size_t lay_out(stripes *s, const sw_fill *fill, void *memory) {
 
 static void prepare_profile(const stripes *s) {
     const sw_pair *pair = s->pair;
-    uint8_t *profile = s->profile + s->profile_size, *zeros = profile + (size_t)s->rules->letters * s->profile_size;
+    const int32_t score_rows = sw_score_rows(s->rules, pair->rows);
+    const bool by_position = s->rules->by_position;
+    uint8_t *profile = s->profile + s->profile_size, *zeros = profile + (size_t)score_rows * s->profile_size;
     memset(s->profile, SW_TARGET_PADDING, s->profile_size);
     memcpy(s->profile + s->lanes, pair->target, (size_t)pair->columns);
-    fill_profile(s->rules, s->profile, s->profile_size, profile);
+    fill_profile(s->rules, score_rows, s->profile, s->profile_size, profile);
     memset(zeros, 0, s->profile_size);
     for (size_t k = 0; k < s->score_vectors * VEC_BYTES / s->lanes; k++) {
         for (size_t lane = 0, row = k; lane < s->lanes; lane++, row += s->depth) {
-            const uint8_t *scores = row < (size_t)pair->rows ? profile + pair->query[row] * s->profile_size : zeros;
+            const uint8_t *scores =
+                row < (size_t)pair->rows ? profile + (by_position ? row : pair->query[row]) * s->profile_size : zeros;
             s->rows[k * s->lanes + lane] = scores + s->lanes - lane;
         }
     }

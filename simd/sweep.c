@@ -127,13 +127,14 @@ static sw_span next_rows(const sw_sweep *s) {
 }
 
 static void look_up_scores(const sw_sweep *s, sw_span span) {
-    const int32_t *scores = s->rules->scores, letters = s->rules->letters, d = s->diagonal;
+    const sw_rules rules = *s->rules; /* a copy, which the stores cannot alias */
+    const int32_t d = s->diagonal;
     const uint8_t *query = s->pair->query, *target = s->pair->target;
     const int bytes = s->bytes;
     char *out = s->scores;
     if (span.high == d) sw_cell_set(bytes, out, d, 0); /* the border pairs nothing */
     for (int32_t row = sw_most(span.low, 1), high = sw_least(span.high, d - 1); row <= high; row++)
-        sw_cell_set(bytes, out, row, scores[query[row - 1] * letters + target[d - row - 1]]);
+        sw_cell_set(bytes, out, row, sw_scores_at(&rules, query, row - 1)[target[d - row - 1]]);
 }
 
 static void start_free(sw_sweep *s, int32_t row) {

@@ -8,6 +8,7 @@ foreach name : [
   'band',
   'pairs',
   'reads',
+  'scan',
 ]
   program = executable('kernel_' + name, 'kernels' / name + '.c', include_directories: test_includes,
     link_with: simd_library)
@@ -27,6 +28,7 @@ unit_tests = {
   'machine': [],
   'mapper': [dependency('parasail-1')],
   'read_fit': [],
+  'search': [],
   'sorter': [],
 }
 foreach name, oracles : unit_tests
@@ -51,6 +53,8 @@ foreach name : [
   'shards',
   'sheets',
   'align',
+  'matrix',
+  'search',
 ]
   test(name, python, suite: 'cli', timeout: 600, args: ['-B', files('cli' / name + '.py')],
     env: {'SWATHE': swathe.full_path()}, depends: swathe)

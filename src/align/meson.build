@@ -1,5 +1,6 @@
 library_sources += files(
   'aligner.c',
+  'calibrate.c',
   'dot_plot.c',
   'files.c',
   'guess.c',

@@ -45,6 +45,20 @@ swathe_status sw_put_sam_header(const sw_named *targets, size_t count, const cha
 /* All of one query's hits. The first with the best score is primary. */
 bool sw_put_sam(const swathe_matrix *matrix, const sw_named *query, const sw_hit *hits, size_t count, kstring_t *out);
 
+/* Where the letters of a strand or a translation lie in their record of `length`: the first starts at `origin`, from
+ * 1, and each moves on by `step`, which is 1 or 3 of either sign. */
+typedef struct {
+    int32_t origin, step, length;
+} sw_numbering;
+
+/* The start of the letter that follows `count` others, and the end of the last of `count`. */
+static inline int32_t sw_number_first(sw_numbering by, uint32_t count) { return by.origin + (int32_t)count * by.step; }
+static inline int32_t sw_number_last(sw_numbering by, uint32_t count) {
+    return sw_number_first(by, count) - (by.step > 0 ? 1 : -1);
+}
+
+/* `by` numbers the query. */
+bool sw_put_numbered_view(const swathe_matrix *matrix, const sw_hit *hit, sw_numbering by, kstring_t *out);
 bool sw_put_view(const swathe_matrix *matrix, const sw_hit *hit, kstring_t *out);
 bool sw_put_table(const sw_hit *hit, const int32_t *cells, kstring_t *out);
 

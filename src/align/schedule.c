@@ -102,7 +102,7 @@ static bool suits(const swathe_aligner *aligner, swathe_shape shape, const sw_pa
 static bool suits_stripes(const schedule *s, const sw_pair *pair, int bytes) {
     const size_t rows = (size_t)pair->rows + SW_WIDEST_VECTOR, columns = (size_t)pair->columns + SW_WIDEST_VECTOR;
     return suits(s->aligner, SWATHE_SHAPE_STRIPED, pair) && !sw_is_banded(pair) &&
-           (pair->plain || columns * (size_t)s->aligner->rules.letters <= LARGEST_PROFILE) &&
+           (pair->plain || columns * (size_t)sw_score_rows(&s->aligner->rules, pair->rows) <= LARGEST_PROFILE) &&
            (s->wanted != SW_WANT_CELLS || rows * columns * (size_t)bytes <= s->aligner->options.trace_memory);
 }
 

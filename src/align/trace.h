@@ -68,7 +68,7 @@ static inline int32_t sw_matches_before(const uint8_t *query, const uint8_t *tar
 static inline __attribute__((always_inline)) void sw_trace_pairs(sw_trace *t, sw_cell_reader *read, const void *cells,
                                                                  int32_t first) {
     const uint8_t *query = t->pair->query, *target = t->pair->target;
-    const int32_t *scores = t->rules->scores, letters = t->rules->letters, stop = t->rules->local ? 0 : SW_NO_SCORE;
+    const int32_t stop = t->rules->local ? 0 : SW_NO_SCORE;
     const int32_t most = sw_least(sw_least(t->at.row, t->at.column), (t->at.row + t->at.column - first) / 2);
     int32_t row = t->at.row - 1, column = t->at.column - 1, score = t->at.score, taken = 0;
     const int32_t gain = t->rules->gain, last_word = t->trusts_matches ? most - 8 : 0;
@@ -77,7 +77,7 @@ static inline __attribute__((always_inline)) void sw_trace_pairs(sw_trace *t, sw
             run = sw_matches_before(query + row + 1, target + column + 1);
             taken += run, row -= run, column -= run, score -= run * gain;
         }
-        int32_t before = score - scores[query[row] * letters + target[column]];
+        int32_t before = score - sw_scores_at(t->rules, query, row)[target[column]];
         if (before != (row && column ? read(cells, row, column) : sw_border(t->rules, row, column))) {
             t->gap = 1;
             break;

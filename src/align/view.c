@@ -8,21 +8,26 @@ enum { LINE_COLUMNS = 60, LONGEST_LABEL = 20 };
 
 static int digits_in(int32_t number) { return snprintf(NULL, 0, "%d", number); }
 
-static bool put_line(const sw_named *record, int label_width, int digits, uint32_t before, const char *letters,
-                     uint32_t last, kstring_t *out) {
-    return ksprintf(out, "%-*.*s %*u %s %u\n", label_width, sw_least(record->name_length, label_width), record->name,
-                    digits, before + (last > before), letters, last) >= 0;
+static bool put_line(const sw_named *record, sw_numbering by, int label_width, int digits, uint32_t before,
+                     const char *letters, uint32_t last, kstring_t *out) {
+    const int32_t to = sw_number_last(by, last), from = last > before ? sw_number_first(by, before) : to;
+    return ksprintf(out, "%-*.*s %*d %s %d\n", label_width, sw_least(record->name_length, label_width), record->name,
+                    digits, from, letters, to) >= 0;
 }
 
 bool sw_put_view(const swathe_matrix *matrix, const sw_hit *hit, kstring_t *out) {
+    return sw_put_numbered_view(matrix, hit, (sw_numbering){1, 1, hit->query->encoded.length}, out);
+}
+
+bool sw_put_numbered_view(const swathe_matrix *matrix, const sw_hit *hit, sw_numbering by, kstring_t *out) {
     const sw_named *query = hit->query, *target = hit->target;
     const sw_column_counts counts = sw_count_columns(matrix, hit);
     const int label = sw_least(LONGEST_LABEL, sw_most(query->name_length, target->name_length));
-    const int digits = digits_in(sw_most(query->encoded.length, target->encoded.length));
+    const int digits = digits_in(sw_most(by.length, target->encoded.length));
     bool put = ksprintf(out,
                         "Query   %.*s, %d letters\nTarget  %.*s, %d letters\n"
                         "Score   %d; %u columns: %u identical (%u%%), %u positive, %u in gaps\n\n",
-                        query->name_length, query->name, query->encoded.length, target->name_length, target->name,
+                        query->name_length, query->name, by.length, target->name_length, target->name,
                         target->encoded.length, hit->alignment.score, counts.columns, counts.identical,
                         (unsigned)(UINT64_C(100) * counts.identical / SW_MAX(counts.columns, 1)), counts.positive,
                         counts.gaps) >= 0;
@@ -37,9 +42,10 @@ bool sw_put_view(const swathe_matrix *matrix, const sw_hit *hit, kstring_t *out)
                                                                   target->encoded.codes[w.column - 1])
                                                  : ' ';
         }
-        put = put_line(query, label, digits, row, upper, w.row, out) &&
+        put = put_line(query, by, label, digits, row, upper, w.row, out) &&
               ksprintf(out, "%*s%s\n", label + digits + 2, "", marks) >= 0 &&
-              put_line(target, label, digits, column, lower, w.column, out) && kputc('\n', out) >= 0;
+              put_line(target, (sw_numbering){1, 1, 0}, label, digits, column, lower, w.column, out) &&
+              kputc('\n', out) >= 0;
     }
     return put;
 }

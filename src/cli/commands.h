@@ -11,6 +11,8 @@ extern const cli_command cli_index;
 extern const cli_command cli_map;
 extern const cli_command cli_merge;
 extern const cli_command cli_align;
+extern const cli_command cli_search;
+extern const cli_command cli_matrix;
 extern const cli_command cli_bench;
 
 #endif

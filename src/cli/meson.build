@@ -9,7 +9,9 @@ swathe = executable('swathe', install: true, dependencies: internal_dep, sources
   'main.c',
   'manual.c',
   'map.c',
+  'matrix.c',
   'merge.c',
+  'search.c',
 ))
 
 if meson.can_run_host_binaries()

@@ -20,6 +20,11 @@ unsigned sw_iupac_bases(char code) {
     return found ? (unsigned)(found - BY_BASES) + 1 : 0;
 }
 
+char sw_iupac_complement(char code) {
+    const unsigned bases = sw_iupac_bases(code);
+    return bases ? BY_BASES[((bases & 1) << 3 | (bases & 2) << 1 | (bases & 4) >> 1 | bases >> 3) - 1] : code;
+}
+
 static bool has(const swathe_matrix *m, char letter) { return m->codes.of_byte[(uint8_t)letter] != SW_NOT_A_LETTER; }
 
 static bool has_all(const swathe_matrix *m, const char *letters) {

@@ -32,6 +32,9 @@ extern const sw_builtin_matrix sw_builtin_matrices[];
 /* The bases that an IUPAC code stands for, with A, C, G and T as bits 0 to 3; 0 for any other character. */
 unsigned sw_iupac_bases(char code);
 
+/* The IUPAC code of the opposite strand; any other character is returned as it is. */
+char sw_iupac_complement(char code);
+
 swathe_status sw_matrix_read(const char *path, swathe_matrix **out, swathe_error *err);
 
 /* Writes the letters' codes. On SWATHE_ERR_FORMAT, `err` names the letter and its place, for the caller to say where.

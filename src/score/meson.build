@@ -1,1 +1,15 @@
-library_sources += files('builtin.c', 'matrix.c', 'read.c')
+library_sources += files(
+  'alphabet.c',
+  'build.c',
+  'builtin.c',
+  'census.c',
+  'counts.c',
+  'evolve.c',
+  'genetic.c',
+  'matrix.c',
+  'pam.c',
+  'published.c',
+  'read.c',
+  'statistics.c',
+  'words.c',
+)

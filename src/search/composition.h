@@ -1,0 +1,15 @@
+/* The correction for composition (Schaffer and others 2001). */
+#ifndef SW_SEARCH_COMPOSITION_H
+#define SW_SEARCH_COMPOSITION_H
+
+#include "search/queries.h"
+
+/* The score of the alignment's best part once the letters' scores, but not the gap costs, are scaled down to suit the
+ * pair's composition. It is never above the alignment's own. */
+double sw_corrected_score(const sw_scoring *scoring, const sw_frame *frame, sw_encoded target,
+                          const swathe_alignment *alignment);
+
+/* Lambda for a profile's positions against letters of these frequencies. */
+double sw_profile_lambda(const int32_t *profile, size_t length, const double *frequencies);
+
+#endif

@@ -1,0 +1,182 @@
+#include "search/database.h"
+
+#include "base/error.h"
+#include "base/pipeline.h"
+#include "search/compare.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+enum { BLOCK_RECORDS = 1 << 15, LEAST_LETTERS = 1 << 13, MOST_LETTERS = 1 << 20, BLOCKS_PER_THREAD = 8 };
+
+/* A pair's masked score, in its best window, must reach this E-value or the one asked for. */
+static const double GATE_EVALUE = 10;
+
+typedef struct {
+    sw_batch batch;
+    sw_bytes codes;
+    SW_ARRAY(sw_named) targets;
+    uint64_t size_so_far; /* the least that the database can have */
+    uint64_t matches;
+    double fraction;
+    sw_found_list found;
+} block;
+
+typedef struct {
+    sw_database *database;
+    const sw_scoring *scoring;
+    bool anchored;
+    double evalue, gate_evalue;
+    sw_word_tables tables;
+    sw_comparer *comparers;
+    uint64_t letters, matches, records;
+    sw_found_list *found;
+    size_t first_found, pruned_to;
+} pass;
+
+static swathe_status open_reader(sw_database *d, swathe_error *err) {
+    return sw_reader_open(d->path, (sw_reader_rules){.longest = SWATHE_ALIGN_LONGEST}, &d->reader, err);
+}
+
+swathe_status sw_database_open(sw_database *d, const char *path, int threads, swathe_error *err) {
+    struct stat file;
+    *d = (sw_database){.path = path, .threads = threads, .block_letters = MOST_LETTERS / 4};
+    d->rereadable = strcmp(path, "-") != 0 && stat(path, &file) == 0 && S_ISREG(file.st_mode);
+    if (d->rereadable)
+        d->block_letters =
+            SW_MIN(MOST_LETTERS, SW_MAX(LEAST_LETTERS, (size_t)file.st_size / BLOCKS_PER_THREAD / (size_t)threads));
+    swathe_status status = open_reader(d, err);
+    if (status != SWATHE_OK) return status;
+    d->name = strcmp(path, "-") == 0 ? "standard input" : path;
+    status = sw_reader_fill(d->reader, &d->head, BLOCK_RECORDS, d->block_letters, err);
+    if (status != SWATHE_OK || d->head.records.count) return status;
+    return sw_fail(err, SWATHE_ERR_FORMAT, "%s: there are no sequences", d->name);
+}
+
+void sw_database_close(sw_database *d) {
+    sw_reader_close(d->reader);
+    sw_batch_free(&d->head);
+}
+
+static swathe_status read_block(void *context, void *memory, bool *more, swathe_error *err) {
+    pass *p = context;
+    block *b = memory;
+    sw_database *d = p->database;
+    swathe_status status = SWATHE_OK;
+    if (d->head.records.count) b->batch = d->head, d->head = (sw_batch){0};
+    else status = sw_reader_fill(d->reader, &b->batch, BLOCK_RECORDS, d->block_letters, err);
+    for (size_t i = 0; status == SWATHE_OK && i < b->batch.records.count; i++)
+        p->letters += b->batch.records.at[i].length;
+    b->size_so_far = p->anchored ? __atomic_load_n(&p->matches, __ATOMIC_RELAXED) : p->letters;
+    b->fraction = sw_source_fraction(sw_reader_source(d->reader));
+    *more = b->batch.records.count;
+    return status;
+}
+
+static swathe_status encode_targets(const pass *p, block *b, swathe_error *err) {
+    const sw_scoring *s = p->scoring;
+    const size_t count = b->targets.count = b->batch.records.count;
+    if (!sw_reserve(&b->targets, count) || !sw_reserve(&b->codes, b->batch.text.count + count * SW_SCAN_STEP))
+        return sw_fail_memory(err);
+    uint8_t *codes = b->codes.at;
+    for (size_t i = 0; i < count; i++) {
+        const sw_record *r = &b->batch.records.at[i];
+        sw_named *target = &b->targets.at[i];
+        *target = (sw_named){b->batch.text.at + r->name,
+                             b->batch.text.at + r->letters,
+                             NULL,
+                             (int)r->name_length,
+                             {codes, (int32_t)r->length, false}};
+        swathe_error reason;
+        swathe_status status = !s->matrix->nucleotide && r->length > SWATHE_SEARCH_LONGEST_PROTEIN
+                                   ? sw_fail(&reason, SWATHE_ERR_LIMIT, "a protein may have at most %d letters",
+                                             SWATHE_SEARCH_LONGEST_PROTEIN)
+                                   : sw_matrix_encode(s->matrix, sw_pair_kernels_for(s->tier), target->letters,
+                                                      r->length, codes, &target->encoded.plain, &reason);
+        if (status != SWATHE_OK) return sw_fail_record(p->database->name, &b->batch, i, status, &reason, err);
+        memset(codes + r->length, SW_SCAN_PADDING, SW_SCAN_STEP);
+        codes += r->length + SW_SCAN_STEP;
+    }
+    return SWATHE_OK;
+}
+
+static double per_unit(double evalue, uint64_t size) { return evalue / (double)SW_MAX(size, 1); }
+
+static swathe_status work_on_block(void *context, void *memory, int worker, swathe_error *err) {
+    const pass *p = context;
+    block *b = memory;
+    sw_comparer *comparer = &p->comparers[worker];
+    swathe_status status = encode_targets(p, b, err);
+    if (status != SWATHE_OK) return status;
+    const sw_comparison job = {b->targets.at,
+                               b->targets.count,
+                               b->batch.first_number,
+                               per_unit(p->evalue, b->size_so_far),
+                               per_unit(p->gate_evalue, b->size_so_far),
+                               &b->found};
+    b->matches = 0;
+    if (p->anchored) return sw_compare_anchored(comparer, &job, &b->matches, err);
+    if (p->scoring->options->exhaustive) return sw_compare_exhaustively(comparer, &job, err);
+    for (size_t i = 0; status == SWATHE_OK && i < p->tables.count; i++)
+        status = sw_compare_seeded(comparer, &job, &p->tables.at[i], err);
+    return status;
+}
+
+static void prune(pass *p, uint64_t size) {
+    sw_found_prune(p->found, p->first_found, per_unit(p->evalue, size), per_unit(p->gate_evalue, size));
+    p->pruned_to = p->found->count;
+}
+
+static swathe_status write_block(void *context, void *memory, swathe_error *err) {
+    pass *p = context;
+    block *b = memory;
+    if (!sw_reserve_more(p->found, b->found.count)) return sw_fail_memory(err);
+    for (size_t i = 0; i < b->found.count; i++) p->found->at[p->found->count++] = b->found.at[i];
+    b->found.count = 0;
+    __atomic_fetch_add(&p->matches, b->matches, __ATOMIC_RELAXED);
+    if (p->found->count > 2 * p->pruned_to) prune(p, b->size_so_far);
+    p->records += b->targets.count;
+    return sw_report(&p->scoring->options->observer,
+                     (swathe_progress){"searching", "sequences", p->records, b->fraction}, err);
+}
+
+static void release_block(void *memory) {
+    block *b = memory;
+    sw_batch_free(&b->batch);
+    sw_found_truncate(&b->found, 0);
+    free(b->codes.at), free(b->targets.at), free(b->found.at);
+}
+
+swathe_status sw_database_search(sw_database *d, const sw_scoring *scoring, const sw_queries *queries, bool anchored,
+                                 double evalue, sw_found_list *found, swathe_error *err) {
+    pass p = {d,
+              scoring,
+              anchored,
+              evalue,
+              fmax(evalue, GATE_EVALUE),
+              .comparers = calloc((size_t)d->threads, sizeof(sw_comparer)),
+              .found = found,
+              .first_found = found->count};
+    const bool seeded = !anchored && !scoring->options->exhaustive;
+    swathe_status status = p.comparers && sw_reserve_more(found, 0) &&
+                                   (!seeded || sw_word_tables_build(&p.tables, scoring, queries, d->threads))
+                               ? SWATHE_OK
+                               : sw_fail_memory(err);
+    if (status == SWATHE_OK && !d->reader) status = open_reader(d, err);
+    for (int i = 0; status == SWATHE_OK && i < d->threads; i++)
+        status = sw_comparer_create(&p.comparers[i], scoring, queries, err);
+    if (status == SWATHE_OK)
+        status = sw_pipeline_run(
+            &(sw_pipeline){&p, d->threads, sizeof(block), read_block, work_on_block, write_block, release_block}, err);
+    if (status == SWATHE_OK) {
+        const uint64_t size = anchored ? p.matches : p.letters;
+        prune(&p, size);
+        for (size_t i = p.first_found; i < found->count; i++) found->at[i].rate *= (double)size;
+        sw_found_sort(found->at + p.first_found, found->count - p.first_found);
+    }
+    for (int i = 0; p.comparers && i < d->threads; i++) sw_comparer_free(&p.comparers[i]);
+    free(p.comparers), sw_word_tables_free(&p.tables);
+    sw_reader_close(d->reader), d->reader = NULL;
+    return status;
+}

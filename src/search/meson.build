@@ -1,0 +1,17 @@
+library_sources += files(
+  'compare.c',
+  'composition.c',
+  'database.c',
+  'describe.c',
+  'gapped.c',
+  'hits.c',
+  'iterate.c',
+  'mask.c',
+  'pair.c',
+  'queries.c',
+  'run.c',
+  'saved.c',
+  'scoring.c',
+  'seeds.c',
+  'words.c',
+)
