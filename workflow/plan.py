@@ -14,8 +14,8 @@ from sheet import Lane, Refusal, Sample, file_stem, read_sheet
 
 WORK = Path("work")
 PLAN = WORK / "plan.json"
-DEFAULTS = {"format": "bam", "threads": 8, "shard_reads": 200_000_000, "mark_duplicates": True, "map_options": "",
-            "swathe": "swathe"}
+DEFAULTS: dict[str, Any] = {"format": "bam", "threads": 8, "shard_reads": 200_000_000, "mark_duplicates": True,
+                            "map_options": "", "swathe": "swathe"}
 MOST_SHARDS = 1000
 
 # Low guesses at the bytes of a read and a base, and several times the measured costs, so that requests err high.
@@ -76,6 +76,12 @@ def plan_index(reference: Path) -> dict[str, Any]:
             "bases": reference.stat().st_size * BASES_PER_BYTE[is_compressed(reference)]}
 
 
+def is_plain_gzip(path: Path) -> bool:
+    with open(path, "rb") as file:
+        head = file.read(14)
+    return head.startswith(b"\x1f\x8b") and not head.endswith(b"BC")
+
+
 def check_settings(settings: dict[str, Any]) -> None:
     for name in settings.keys() ^ {*DEFAULTS, "sheet", "reference"}:
         raise Refusal(f"there is no setting {name}" if name in settings else f"the setting {name} is needed")
@@ -96,6 +102,8 @@ def make_plan(config: dict[str, Any]) -> None:
     check_settings(settings)
     samples = read_sheet(Path(settings["sheet"]).absolute())
     index = plan_index(Path(settings["reference"]).absolute())
+    if settings["format"] == "cram" and is_plain_gzip(Path(index["reference"])):
+        raise Refusal(f"{index['reference']}: CRAM needs the reference plain, or compressed with bgzip")
     plans = {file_stem(sample.name): plan_sample(sample, settings, index["prefix"]) for sample in samples}
     keep(WORK / "reports.txt", "".join(f"reports/{stem}_mqc.json\n" for stem in plans))
     keep(PLAN, {**settings, **index, "samples": plans})

@@ -22,7 +22,7 @@ static void print_quoted(FILE *to, const char *text, const char *special) {
 }
 
 static void print_choices(FILE *to, const cli_option *option) {
-    for (const char *c = option->value; *c; c++) fputc(*c == '|' ? ' ' : *c, to);
+    for (const char *c = option->value; c && *c; c++) fputc(*c == '|' ? ' ' : *c, to);
 }
 
 static bool takes_path(const cli_option *option) { return option->kind == CLI_TEXT || option->kind == CLI_TEXTS; }

@@ -1,5 +1,6 @@
 #include "io/output.h"
 
+#include "base/array.h"
 #include "base/error.h"
 
 #include <errno.h>
@@ -14,11 +15,11 @@
 enum { NAME_ATTEMPTS = 100 };
 
 static bool name_partial(sw_output *output, int attempt) {
+    sw_text path = {0};
+    const bool named = sw_appendf(&path, "%s.%d-%d.partial", output->final_path, (int)getpid(), attempt);
     free(output->partial_path);
-    if (asprintf(&output->partial_path, "%s.%d-%d.partial", output->final_path, (int)getpid(), attempt) >= 0)
-        return true;
-    output->partial_path = NULL;
-    return false;
+    output->partial_path = path.at;
+    return named;
 }
 
 /* A file without a name vanishes however the process ends. Network file systems have none, and get a named one. */
@@ -57,8 +58,9 @@ swathe_status sw_output_open(sw_output *output, const char *path, swathe_error *
     struct stat file;
     bool is_stdout = !path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
     bool exists = !is_stdout && stat(path, &file) == 0;
+    *output = (sw_output){0};
     if (path && !*path) return sw_fail(err, SWATHE_ERR_ARGUMENT, "the name of an output is empty");
-    *output = (sw_output){.name = is_stdout ? "standard output" : path};
+    output->name = is_stdout ? "standard output" : path;
     if (is_stdout) output->descriptor = dup(STDOUT_FILENO);
     else if (exists && !S_ISREG(file.st_mode)) output->descriptor = open(path, O_WRONLY | O_CLOEXEC);
     else

@@ -13,7 +13,7 @@ static void *number_contigs(const sw_reference *reference) {
     for (uint64_t i = 0; numbers && i < reference->contig_count; i++) {
         if (khash_str2int_set(numbers, sw_contig_name(reference, i), (int)i) >= 0) continue;
         khash_str2int_destroy(numbers);
-        return NULL;
+        return NULL; // NOLINT(clang-analyzer-unix.Malloc): it was just destroyed
     }
     return numbers;
 }

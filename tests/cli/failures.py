@@ -87,6 +87,7 @@ class BrokenInput(Case):
 
     def test_paths(self):
         self.assert_refused(["map", "ref.fa", "absent.fq"], "absent.fq: No such file")
+        self.assert_refused(["map", "-o", "", "ref.fa", "-"], "empty")
         self.assert_refused(["map", "ref.fa", "."], "Is a directory")
         self.assert_refused(["map", "-o", "absent/out.bam", "ref.fa", self.write("good.fq", GOOD)], "absent/out.bam")
 

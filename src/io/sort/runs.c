@@ -19,7 +19,7 @@ static swathe_status fill(const sw_run_merger *merger, sw_sorted_run *run, size_
     if (!sw_reserve(bytes, room)) return sw_fail_memory(err);
     while (bytes->count < wanted) {
         errno = 0;
-        const ssize_t got = pread(merger->file, bytes->at + bytes->count,
+        const ssize_t got = pread(run->file, bytes->at + bytes->count,
                                   SW_MIN(room - bytes->count, run->end - run->offset), (off_t)run->offset);
         if (got <= 0) return sw_fail_errno(err, merger->name);
         bytes->count += (size_t)got;

@@ -10,7 +10,8 @@
 typedef struct {
     const sw_sort_handle *handles; /* in memory: those still to come, and how many */
     size_t handle_count;
-    uint64_t offset, end; /* in the file: the bytes still to be read */
+    int file; /* or else in this file: the bytes still to be read */
+    uint64_t offset, end;
     sw_text bytes;
     size_t used;
     const sw_sort_entry *front;
@@ -21,9 +22,8 @@ typedef struct {
     size_t run;
 } sw_contender;
 
-/* Starts zeroed but for the file and its name. */
+/* Starts zeroed but for the name, which stands for the files in messages. */
 typedef struct {
-    int file;
     const char *name;
     SW_ARRAY(sw_sorted_run) runs;
     size_t read_size;
@@ -31,7 +31,7 @@ typedef struct {
     bool started;
 } sw_run_merger;
 
-/* The runs in the file share `memory` for reading. */
+/* The runs in files share `memory` for reading. */
 swathe_status sw_runs_start(sw_run_merger *merger, uint64_t memory, swathe_error *err);
 
 /* As sw_sorter_next. */

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { LEAST_BUFFER = 1 << 12, WRITE_SIZE = 1 << 18, HANDLES_AHEAD = 8, CACHE_LINE = 64 };
+enum { LEAST_BUFFER = 1 << 12, WRITE_SIZE = 1 << 18, HANDLES_AHEAD = 8, CACHE_LINE = 64, MOST_FILES = 64 };
 static const size_t MOST_BUFFER = (size_t)1 << 34; /* so that its entries can be counted in 32 bits */
 
 /* Entries grow from the start and their handles from the end. Sorting needs as many again between them. */
@@ -19,28 +19,43 @@ typedef struct {
     sw_text outgoing;
 } buffer;
 
+/* Threads that write to one file would wait for each other, so there are several. */
+typedef struct {
+    int descriptor;
+    uint64_t size;
+} spill_file;
+
 struct sw_sorter {
-    uint64_t memory, file_size;
-    int workers;
+    uint64_t memory;
+    int workers, file_count;
     buffer *buffers;
+    spill_file files[MOST_FILES];
+    bool has_spilled;
     sw_text name;
     sw_run_merger merger;
 };
 
+static swathe_status add_file(sw_sorter *sorter, const char *folder, swathe_error *err) {
+    sw_text path = {0};
+    if (!sw_appendf(&path, "%s/swathe-XXXXXX", folder)) return sw_fail_memory(err);
+    const int descriptor = mkostemp(path.at, O_CLOEXEC);
+    if (descriptor >= 0) sorter->files[sorter->file_count++].descriptor = descriptor;
+    swathe_status status = descriptor >= 0 && unlink(path.at) == 0 ? SWATHE_OK : sw_fail_errno(err, sorter->name.at);
+    free(path.at);
+    return status;
+}
+
 swathe_status sw_sorter_new(uint64_t memory, int workers, const char *folder, sw_sorter **out, swathe_error *err) {
     sw_sorter *sorter = *out = calloc(1, sizeof *sorter);
     if (!sorter) return sw_fail_memory(err);
-    *sorter = (sw_sorter){.memory = memory, .workers = workers, .merger.file = -1};
+    *sorter = (sw_sorter){.memory = memory, .workers = workers};
     sorter->buffers = aligned_alloc(CACHE_LINE, (size_t)workers * sizeof(buffer));
     if (sorter->buffers) memset(sorter->buffers, 0, (size_t)workers * sizeof(buffer));
-    sw_text path = {0};
-    if (!sorter->buffers || !sw_appendf(&sorter->name, "the temporary folder %s", folder) ||
-        !sw_appendf(&path, "%s/swathe-XXXXXX", folder))
-        return sw_fail_memory(err);
-    sorter->merger = (sw_run_merger){mkostemp(path.at, O_CLOEXEC), .name = sorter->name.at};
-    swathe_status status =
-        sorter->merger.file >= 0 && unlink(path.at) == 0 ? SWATHE_OK : sw_fail_errno(err, sorter->name.at);
-    free(path.at);
+    if (!sorter->buffers || !sw_appendf(&sorter->name, "the temporary folder %s", folder)) return sw_fail_memory(err);
+    sorter->merger.name = sorter->name.at;
+    swathe_status status = SWATHE_OK;
+    while (status == SWATHE_OK && sorter->file_count < SW_MIN(workers, MOST_FILES))
+        status = add_file(sorter, folder, err);
     return status;
 }
 
@@ -53,7 +68,7 @@ static void release(buffer *b) {
 void sw_sorter_free(sw_sorter *sorter) {
     if (!sorter) return;
     for (int i = 0; sorter->buffers && i < sorter->workers; i++) release(sorter->buffers + i);
-    if (sorter->merger.file >= 0) close(sorter->merger.file);
+    for (int i = 0; i < sorter->file_count; i++) close(sorter->files[i].descriptor);
     sw_runs_free(&sorter->merger);
     free(sorter->buffers);
     free(sorter->name.at);
@@ -62,24 +77,28 @@ void sw_sorter_free(sw_sorter *sorter) {
 
 static sw_sort_handle *handles_of(const buffer *b) { return (sw_sort_handle *)(b->memory + b->size) - b->count; }
 
-static swathe_status flush(const sw_sorter *sorter, sw_text *outgoing, uint64_t *offset, swathe_error *err) {
+static swathe_status flush(const sw_sorter *sorter, sw_text *outgoing, sw_sorted_run *run, swathe_error *err) {
     for (size_t done = 0; done < outgoing->count;) {
-        const ssize_t written =
-            pwrite(sorter->merger.file, outgoing->at + done, outgoing->count - done, (off_t)*offset);
+        const ssize_t written = pwrite(run->file, outgoing->at + done, outgoing->count - done, (off_t)run->offset);
         if (written < 0) return sw_fail_errno(err, sorter->name.at);
         done += (size_t)written;
-        *offset += (uint64_t)written;
+        run->offset += (uint64_t)written;
     }
     outgoing->count = 0;
     return SWATHE_OK;
 }
 
-static swathe_status add_run(sw_sorter *sorter, sw_sorted_run *run, size_t file_bytes, swathe_error *err) {
+/* Lists the buffer's run, and unless that is in memory, gives it its place in a file. */
+static swathe_status add_run(sw_sorter *sorter, const buffer *b, sw_sorted_run *run, swathe_error *err) {
+    spill_file *file = sorter->files + (b - sorter->buffers) % MOST_FILES;
     bool added;
 #pragma omp critical(sw_sorter_runs)
     {
-        run->offset = sorter->file_size;
-        run->end = sorter->file_size += file_bytes;
+        if (!run->handles) {
+            *run = (sw_sorted_run){.file = file->descriptor, .offset = file->size, .end = file->size + b->used};
+            file->size = run->end;
+            sorter->has_spilled = true;
+        }
         added = sw_push(&sorter->merger.runs, *run);
     }
     return added ? SWATHE_OK : sw_fail_memory(err);
@@ -87,19 +106,18 @@ static swathe_status add_run(sw_sorter *sorter, sw_sorted_run *run, size_t file_
 
 static swathe_status keep(sw_sorter *sorter, const buffer *b, swathe_error *err) {
     sw_sort_handles(handles_of(b), handles_of(b) - b->count, b->count);
-    return add_run(sorter, &(sw_sorted_run){handles_of(b), .handle_count = b->count}, 0, err);
+    return add_run(sorter, b, &(sw_sorted_run){handles_of(b), .handle_count = b->count}, err);
 }
 
 static swathe_status spill(sw_sorter *sorter, buffer *b, swathe_error *err) {
     sw_sort_handle *handles = handles_of(b);
     sw_sorted_run run = {0};
     sw_sort_handles(handles, handles - b->count, b->count);
-    swathe_status status = add_run(sorter, &run, b->used, err);
+    swathe_status status = add_run(sorter, b, &run, err);
     for (size_t i = 0; i < b->count && status == SWATHE_OK; i++) {
         if (i + HANDLES_AHEAD < b->count) sw_prefetch_entry(handles[i + HANDLES_AHEAD].entry);
         if (!sw_append(&b->outgoing, handles[i].entry, sw_entry_bytes(handles[i].entry))) return sw_fail_memory(err);
-        if (b->outgoing.count >= WRITE_SIZE || i + 1 == b->count)
-            status = flush(sorter, &b->outgoing, &run.offset, err);
+        if (b->outgoing.count >= WRITE_SIZE || i + 1 == b->count) status = flush(sorter, &b->outgoing, &run, err);
     }
     b->used = b->count = 0;
     return status;
@@ -137,7 +155,7 @@ swathe_status sw_sorter_add(sw_sorter *sorter, int worker, sw_sort_key key, size
 
 swathe_status sw_sorter_finish(sw_sorter *sorter, swathe_error *err) {
     /* Runs in the file need memory to be read back, so then all go there. */
-    const bool spilled = sorter->file_size;
+    const bool spilled = sorter->has_spilled;
     swathe_status status = SWATHE_OK;
 #pragma omp parallel for num_threads(sorter->workers)
     for (int i = 0; i < sorter->workers; i++) {

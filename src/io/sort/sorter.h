@@ -1,6 +1,6 @@
 /* Sorts any number of entries within a memory budget. Each thread fills a buffer of its own, and when that is full
- * writes it in order to a temporary file as a run; the runs are merged as they are read back. The file has no name, so
- * it vanishes however the process ends. */
+ * writes it in order to a temporary file as a run; the runs are merged as they are read back. The files have no names,
+ * so they vanish however the process ends. */
 #ifndef SW_IO_SORT_SORTER_H
 #define SW_IO_SORT_SORTER_H
 
@@ -10,7 +10,7 @@
 
 typedef struct sw_sorter sw_sorter;
 
-/* `folder` must outlive the sorter. *out is set even on failure, and must be freed. */
+/* *out is set even on failure, and must be freed. */
 swathe_status sw_sorter_new(uint64_t memory, int workers, const char *folder, sw_sorter **out, swathe_error *err);
 void sw_sorter_free(sw_sorter *sorter);
 

@@ -10,7 +10,7 @@
 
 typedef struct sw_duplicates sw_duplicates;
 
-/* `header` and `folder` must outlive it. *out is set even on failure, and must be freed. */
+/* `header` must outlive it. *out is set even on failure, and must be freed. */
 swathe_status sw_duplicates_new(const char *header, uint64_t memory, int workers, const char *folder,
                                 sw_duplicates **out, swathe_error *err);
 void sw_duplicates_free(sw_duplicates *duplicates);

@@ -9,7 +9,7 @@
 swathe_status sw_libraries_read(sw_libraries *libraries, const char *header, swathe_error *err) {
     libraries->by_group = khash_str2int_init();
     if (!libraries->by_group || !sw_push(&libraries->list, (sw_library){0})) return sw_fail_memory(err);
-    SW_FOR_EACH_LINE(line, header, "@RG") {
+    SW_FOR_EACH_LINE(line, header, "@RG") { // NOLINT(clang-analyzer-unix.Malloc): the table owns its keys
         const sw_span id = sw_header_field(line, "ID"), name = sw_header_field(line, "LB");
         size_t number = 0;
         while (number < libraries->list.count && !sw_spans_equal(libraries->list.at[number].name, name)) number++;

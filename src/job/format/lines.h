@@ -123,8 +123,8 @@ SW_INLINE bool sw_write_lines(sw_text *out, const sw_record_style *style, const 
     const swathe_read *reads = mapped->reads;
     for (size_t i = 0; i < mapped->count; i++) {
         const bool first = reads[i].pairs_with_next, paired = first || (i && reads[i - 1].pairs_with_next);
-        const swathe_mapping *mate = paired ? mapped->mappings + (first ? i + 1 : i - 1) : NULL;
-        sw_line l = {reads + i, mapped->mappings + i, .mate = mate && mate->piece_count ? mate->pieces : NULL};
+        const swathe_mapping *mate = mapped->mappings + i + (first ? 1 : -paired);
+        sw_line l = {reads + i, mapped->mappings + i, .mate = paired && mate->piece_count ? mate->pieces : NULL};
         if (mapped->extras) l.extras = mapped->extras[i];
         if (l.extras.failed_checks) l.flag = BAM_FQCFAIL;
         if (paired)
