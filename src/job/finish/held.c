@@ -92,6 +92,7 @@ typedef struct {
     sw_held *held;
     sw_alignment_writer *writer;
     uint64_t written;
+    double gathering; /* seconds */
 } release;
 
 typedef struct {
@@ -100,7 +101,9 @@ typedef struct {
 } block;
 
 static swathe_status gather_block(void *context, void *item, bool *more, swathe_error *err) {
-    const sw_held *held = ((release *)context)->held;
+    release *r = context;
+    const sw_held *held = r->held;
+    const double began = sw_seconds();
     block *b = item;
     sw_text *records = &b->output.records;
     swathe_status status = SWATHE_OK;
@@ -115,6 +118,7 @@ static swathe_status gather_block(void *context, void *item, bool *more, swathe_
         if (is_duplicate) ((sw_bam *)(records->at + records->count - entry->size))->flag |= BAM_FDUP;
     }
     *more = b->count;
+    r->gathering += sw_seconds() - began;
     return status;
 }
 
@@ -135,11 +139,18 @@ static swathe_status write_block(void *context, void *item, swathe_error *err) {
 static void free_block(void *item) { sw_alignment_block_free(&((block *)item)->output); }
 
 swathe_status sw_held_release(sw_held *held, sw_alignment_writer *writer, swathe_error *err) {
-    release r = {held, writer, 0};
+    release r = {held, writer, 0, 0};
     const sw_pipeline pipeline = {&r,           held->plan->threads, sizeof(block), gather_block,
                                   encode_block, write_block,         free_block};
     swathe_status status = sw_sorter_finish(held->records, err);
+    const double began = sw_seconds();
     if (status == SWATHE_OK && held->duplicates)
         status = sw_duplicates_decide(held->duplicates, held->plan->observer, err);
-    return status == SWATHE_OK ? sw_pipeline_run(&pipeline, err) : status;
+    const double deciding = sw_seconds() - began;
+    if (status == SWATHE_OK) status = sw_pipeline_run(&pipeline, err);
+    if (held->plan->profile && r.written)
+        sw_notify(held->plan->observer, SWATHE_NOTICE_INFO,
+                  "afterwards, on one thread: %.0f ns a record to find duplicates, %.0f ns to merge the sorted runs",
+                  1e9 * deciding / (double)r.written, 1e9 * r.gathering / (double)r.written);
+    return status;
 }
