@@ -14,9 +14,10 @@ from sheet import Lane, Refusal, Sample, file_stem, read_sheet
 
 WORK = Path("work")
 PLAN = WORK / "plan.json"
-DEFAULTS: dict[str, Any] = {"format": "bam", "threads": 8, "shard_reads": 200_000_000, "mark_duplicates": True,
+DEFAULTS: dict[str, Any] = {"format": "bam", "threads": 8, "shard_reads": None, "mark_duplicates": True,
                             "map_options": "", "swathe": "swathe"}
-MOST_SHARDS = 1000
+MOST_SHARDS, USUAL_SHARD_READS = 1000, 200_000_000
+THREADS_FED_BY_GZIP = 12  # every shard must inflate all of a gzip file, so more shards than that would only wait
 
 # Low guesses at the bytes of a read and a base, and several times the measured costs, so that requests err high.
 BYTES_PER_READ, BASES_PER_BYTE = {True: 50, False: 250}, {True: 4, False: 1}  # by whether a file is compressed
@@ -27,6 +28,12 @@ BASE_MINUTES, BASE_MB, MAP_MB_PER_THREAD, SORT_MB_PER_THREAD = 10, 500, 50, 256
 def is_compressed(path: Path) -> bool:
     with open(path, "rb") as file:
         return file.read(2) in (b"\x1f\x8b", b"CR")
+
+
+def is_plain_gzip(path: Path) -> bool:
+    with open(path, "rb") as file:
+        head = file.read(14)
+    return head.startswith(b"\x1f\x8b") and not head.endswith(b"BC")
 
 
 def describe(path: Path) -> list[Any]:
@@ -50,7 +57,10 @@ def read_group(sample: Sample, lane: Lane) -> str:
 def plan_sample(sample: Sample, settings: dict[str, Any], prefix: str) -> dict[str, Any]:
     files = [file for lane in sample.lanes for file in lane.files]
     reads = sum(file.stat().st_size / BYTES_PER_READ[is_compressed(file)] for file in files)
-    shards = min(max(math.ceil(reads / settings["shard_reads"]), 1), MOST_SHARDS)
+    shards = math.ceil(reads / (settings["shard_reads"] or USUAL_SHARD_READS))
+    if not settings["shard_reads"] and any(map(is_plain_gzip, files)):
+        shards = min(shards, THREADS_FED_BY_GZIP // settings["threads"])
+    shards = min(max(shards, 1), MOST_SHARDS)
     groups = [word for lane in sample.lanes for word in ("-R", read_group(sample, lane))]
     lanes = [word for lane in sample.lanes for word in ("+", *map(str, lane.files))][1:]
     plan = {"reads": reads, "shards": shards,
@@ -76,19 +86,13 @@ def plan_index(reference: Path) -> dict[str, Any]:
             "bases": reference.stat().st_size * BASES_PER_BYTE[is_compressed(reference)]}
 
 
-def is_plain_gzip(path: Path) -> bool:
-    with open(path, "rb") as file:
-        head = file.read(14)
-    return head.startswith(b"\x1f\x8b") and not head.endswith(b"BC")
-
-
 def check_settings(settings: dict[str, Any]) -> None:
     for name in settings.keys() ^ {*DEFAULTS, "sheet", "reference"}:
         raise Refusal(f"there is no setting {name}" if name in settings else f"the setting {name} is needed")
     if settings["format"] not in ("bam", "cram"):
         raise Refusal("the format must be bam or cram")
     for name in ("threads", "shard_reads"):
-        if not isinstance(settings[name], int) or settings[name] < 1:
+        if settings[name] != DEFAULTS[name] and (not isinstance(settings[name], int) or settings[name] < 1):
             raise Refusal(f"{name} must be a whole number above 0")
     if not isinstance(settings["mark_duplicates"], bool):
         raise Refusal("mark_duplicates must be True or False")

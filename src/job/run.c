@@ -101,7 +101,8 @@ static swathe_status open_sink(sw_job *j, const swathe_index *index, const swath
                                j->threads,
                                index->bytes,
                                .is_shard = job->shard_count,
-                               .profile = job->profile, .observer = &job->observer};
+                               .profile = job->profile,
+                               .observer = &job->observer};
     return status == SWATHE_OK ? sw_sink_open(&plan, &j->sink, err) : status;
 }
 

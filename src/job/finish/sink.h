@@ -15,7 +15,7 @@ typedef struct {
     uint64_t memory_in_use; /* by the index */
     bool is_shard;
     bool is_shuffled; /* the records come from sorted shards, and carry their order in a tag */
-    bool profile; /* tell the observer how long the steps take that one thread must do */
+    bool profile;     /* tell the observer how long the steps take that one thread must do */
     const swathe_observer *observer;
 } sw_sink_plan;
 
