@@ -1,6 +1,7 @@
 #include "search/compare.h"
 
 #include "base/error.h"
+#include "search/screen.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -137,11 +138,12 @@ static bool run_gate(sw_comparer *c, const sw_comparison *job, const sw_seed *se
     return queue_windows(c, job) && scan_windows(c);
 }
 
-static swathe_status align_seeds_of_frame(sw_comparer *c, const sw_comparison *job, const sw_seed *seeds, size_t count,
+static swathe_status align_seeds_of_frame(sw_comparer *c, const sw_comparison *job, sw_seed *seeds, size_t count,
                                           swathe_error *err) {
     const size_t rows = seeds->frame->scan.length;
     const bool proteins = !c->pairing.gapped.scoring->matrix->nucleotide, gated = proteins && rows <= LONGEST_GATED;
     c->pairing.gapped.frame = seeds->frame;
+    if (!proteins && !sw_screen_seeds(&c->pairing.gapped, job->targets, seeds, &count)) return sw_fail_memory(err);
     if (gated && !run_gate(c, job, seeds, count)) return sw_fail_memory(err);
     swathe_status status = SWATHE_OK;
     for (size_t first = 0, end = 0, window = 0; status == SWATHE_OK && first < count; first = end) {
@@ -164,7 +166,7 @@ swathe_status sw_compare_seeded(sw_comparer *c, const sw_comparison *job, const 
                                 swathe_error *err) {
     if (!sw_find_seeds(&c->seeder, c->pairing.gapped.scoring, table, job->targets, job->count))
         return sw_fail_memory(err);
-    const sw_seed *seeds = c->seeder.seeds.at;
+    sw_seed *seeds = c->seeder.seeds.at;
     swathe_status status = SWATHE_OK;
     for (size_t first = 0, end = 0, count = c->seeder.seeds.count; status == SWATHE_OK && first < count; first = end) {
         while (end < count && seeds[end].frame == seeds[first].frame) end++;

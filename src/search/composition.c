@@ -35,8 +35,7 @@ static void count_codes(const sw_alphabet *alphabet, const uint8_t *codes, sw_ra
     for (int32_t i = range.begin; i < range.end; i++) counts[codes[i]]++;
 }
 
-/* What a point is worth: lambda for the letters in and around the alignment, over lambda for the background. */
-static double scale_for(const sw_scoring *s, const sw_frame *frame, sw_encoded target, const swathe_alignment *a) {
+double sw_composition_scale(const sw_scoring *s, const sw_frame *frame, sw_encoded target, const swathe_alignment *a) {
     const sw_range rows = around(a->query_begin, a->query_end, frame->named.encoded.length);
     const sw_alphabet *alphabet = sw_alphabet_of(s->matrix->nucleotide);
     const int letters = alphabet->standard;
@@ -52,7 +51,7 @@ static double scale_for(const sw_scoring *s, const sw_frame *frame, sw_encoded t
 }
 
 double sw_corrected_score(const sw_scoring *s, const sw_frame *frame, sw_encoded target, const swathe_alignment *a) {
-    const double scale = scale_for(s, frame, target, a);
+    const double scale = sw_composition_scale(s, frame, target, a);
     double best = 0, score = 0;
     bool in_gap = false;
     for (sw_walk w = sw_walk_start(a); sw_walk_next(&w); in_gap = !w.in_query || !w.in_target) {

@@ -14,14 +14,16 @@ swathe_status sw_gapped_create(sw_gapped *g, const sw_scoring *s, swathe_error *
     swathe_status status = swathe_aligner_create(&options, &g->global, err);
     options.mode = SWATHE_MODE_LOCAL;
     if (status == SWATHE_OK) status = swathe_aligner_create(&options, &g->local, err);
-    options.mode = SWATHE_MODE_EXTEND;
+    options.detail = SWATHE_DETAIL_SCORE;
+    if (status == SWATHE_OK) status = swathe_aligner_create(&options, &g->scoring_only, err);
+    options.mode = SWATHE_MODE_EXTEND, options.detail = SWATHE_DETAIL_CIGAR;
     options.xdrop = (int)((s->matrix->nucleotide ? DNA_DROP_BITS : PROTEIN_DROP_BITS) * M_LN2 / s->gapped.lambda);
     return status == SWATHE_OK ? swathe_aligner_create(&options, &g->extending, err) : status;
 }
 
 void sw_gapped_free(sw_gapped *g) {
     swathe_aligner_free(g->local), swathe_aligner_free(g->extending), swathe_aligner_free(g->global);
-    free(g->reversed.at), free(g->cigar.at);
+    swathe_aligner_free(g->scoring_only), free(g->reversed.at), free(g->cigar.at);
 }
 
 /* Gives the aligner the scores of the frame's rows, from the box's first or, `backwards`, its last. */

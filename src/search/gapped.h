@@ -11,7 +11,7 @@ typedef struct {
 
 typedef struct {
     const sw_scoring *scoring;
-    swathe_aligner *local, *extending, *global;
+    swathe_aligner *local, *extending, *global, *scoring_only;
     const sw_frame *frame;
     sw_bytes reversed;
     SW_ARRAY(uint32_t) cigar;

@@ -12,6 +12,7 @@ library_sources += files(
   'run.c',
   'saved.c',
   'scoring.c',
+  'screen.c',
   'seeds.c',
   'words.c',
 )
