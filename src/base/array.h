@@ -24,7 +24,7 @@ bool sw_array_grow(void *items, size_t *capacity, size_t wanted, size_t item_siz
 
 /* Room for `wanted` items in all, or for `extra` more; false when out of memory. Afterwards `at` is not NULL. */
 #define sw_reserve(array, wanted)                                                                                      \
-    ((size_t)(wanted) < (array)->capacity ||                                                                           \
+    (((array)->at && (size_t)(wanted) < (array)->capacity) ||                                                          \
      sw_array_grow(&(array)->at, &(array)->capacity, wanted, sizeof *(array)->at))
 #define sw_reserve_more(array, extra) sw_reserve(array, (array)->count + (size_t)(extra))
 

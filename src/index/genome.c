@@ -109,7 +109,7 @@ static size_t append_segment(const genome_reader *reading, const char *letters, 
 static bool append_contig(const genome_reader *reading, const char *letters, size_t length) {
     sw_genome *genome = reading->genome;
     if (!sw_reserve(&genome->words, (genome->length + length) / SW_WORD_BASES + 3)) return false;
-    if (!genome->length) genome->words.at[0] = genome->words.at[1] = 0;
+
     for (size_t at = 0; at < length;) {
         sw_segment segment = {genome->length, genome->contigs.count - 1, at};
         size_t taken = append_segment(reading, letters + at, length - at);
@@ -215,6 +215,8 @@ swathe_status sw_genome_read(sw_genome *genome, const char *path, int threads, s
     bool letters[256] = {false};
     for (int c = 'A'; c <= 'Z'; c++) letters[c] = letters[c | 0x20] = true;
     genome_reader reading = {.genome = genome, .kernels = sw_read_kernels_for(tier), .observer = observer};
+    /* Appending ORs into the last word, and clears the one after it. */
+    if (!sw_push(&genome->words, 0)) return sw_fail_memory(err);
     swathe_status status = sw_reader_open(path, (sw_reader_rules){SW_MOST_BASES, letters}, &reading.reader, err);
     if (status != SWATHE_OK) return status;
     reading.path = sw_source_name(sw_reader_source(reading.reader));

@@ -41,7 +41,7 @@ static inline int32_t sw_difference_cost(const sw_setup *setup, const sw_read *r
 /* The place's first run. */
 static inline sw_run sw_first_run(const sw_place *place) {
     return (sw_run){place->diagonal, place->begin,
-                    place->cigar ? place->begin + (int32_t)swathe_cigar_length(place->cigar[0]) : place->end};
+                    place->cigar_length ? place->begin + (int32_t)swathe_cigar_length(place->cigar[0]) : place->end};
 }
 
 /* The run after the gap that is operation `gap` of the place's CIGAR, where runs and gaps alternate. */

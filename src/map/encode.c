@@ -69,6 +69,8 @@ swathe_status sw_encode_read(swathe_mapper *mapper, const swathe_read *input, sw
                       .letters = input->letters,
                       .qualities = (const uint8_t *)qualities,
                       .floors = floors,
+                      .places = (sw_place *)bases, /* none yet, but even an empty range may not start at NULL */
+                      .pieces = (sw_piece *)bases,
                       .bases = {bases, bases + words},
                       .length = (int32_t)length,
                       .best = -1,

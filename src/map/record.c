@@ -67,14 +67,14 @@ static size_t longest_md(const sw_place *place) {
 }
 
 static bool describe(swathe_mapper *mapper, const sw_read *read, const sw_place *place, swathe_alignment *out) {
-    const size_t inner = place->cigar ? place->cigar_length : 1, cigar_bytes = (inner + 2) * sizeof(uint32_t);
+    const size_t inner = SW_MAX(place->cigar_length, 1), cigar_bytes = (inner + 2) * sizeof(uint32_t);
     const size_t room = cigar_bytes + longest_md(place);
     uint32_t *cigar = sw_arena_take(&mapper->result_memory, room), length = 0;
     if (!cigar) return false;
     const uint32_t left = (uint32_t)(place->begin + (place->reverse ? read->trimmed : 0));
     const uint32_t right = (uint32_t)(read->length - place->end + (place->reverse ? 0 : read->trimmed));
     if (left) cigar[length++] = swathe_cigar_make(SWATHE_CIGAR_SOFT_CLIP, left);
-    if (place->cigar) memcpy(cigar + length, place->cigar, inner * sizeof *cigar);
+    if (place->cigar_length) memcpy(cigar + length, place->cigar, inner * sizeof *cigar);
     else cigar[length] = swathe_cigar_make(SWATHE_CIGAR_MATCH, (uint32_t)(place->end - place->begin));
     length += (uint32_t)inner;
     if (right) cigar[length++] = swathe_cigar_make(SWATHE_CIGAR_SOFT_CLIP, right);

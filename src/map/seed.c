@@ -24,6 +24,11 @@ static inline int32_t sound_offset(const sw_setup *setup, const sw_read *read, b
     return -1;
 }
 
+static inline int32_t unambiguous_offset(const sw_read *read, int32_t from, int32_t span) {
+    while (from + span <= read->length && !(read->floors[from] && read->floors[from + span - SW_FLOOR_SPAN])) from++;
+    return from;
+}
+
 int32_t sw_first_sound_offset(const sw_setup *setup, const sw_read *read, int32_t span) {
     return sound_offset(setup, read, false, 0, span);
 }
@@ -32,7 +37,8 @@ int32_t sw_first_sound_offset(const sw_setup *setup, const sw_read *read, int32_
 static inline bool queue_piece(swathe_mapper *mapper, const sw_seeding *plan, sw_seed seed, int32_t from) {
     const sw_setup *setup = &mapper->setup;
     const sw_read *read = seed.owner->reads + seed.mate;
-    seed.begin = plan->through_junk ? from : sound_offset(setup, read, plan->backwards, from, setup->seed_length);
+    seed.begin = plan->through_junk ? unambiguous_offset(read, from, setup->seed_length)
+                                    : sound_offset(setup, read, plan->backwards, from, setup->seed_length);
     return seed.begin < 0 || seed.begin + setup->seed_length > read->search.end || sw_push(&mapper->next_seeds, seed);
 }
 

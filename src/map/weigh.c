@@ -1,14 +1,17 @@
 #include "map/weigh.h"
 
 #include "map/adapter.h"
+#include "map/compare.h"
 #include "map/contend.h"
 #include "map/pair.h"
 #include "map/proof.h"
 
 enum {
     MARGIN_PAST_A_RIVAL = 20, /* beside a rival that has been seen, unseen places matter only if nearly as good */
-    SURE_COST = 100,          /* a read that fits this well is not from elsewhere */
-    MOST_EXTENSIONS = 24      /* of a read's rivals */
+    SHORTEST_PERIOD = 4,      /* shorter ones repeat at one of these too */
+    LONGEST_PERIOD = 6,
+    SURE_COST = 100,     /* a read that fits this well is not from elsewhere */
+    MOST_EXTENSIONS = 24 /* of a read's rivals */
 };
 static const double DISCORDANT_SHARE = 0.03, NEGLIGIBLE_MISS = 3e-5;
 
@@ -81,12 +84,25 @@ static double chance_of_miss(const sw_setup *setup, const sw_template *t, const 
     return read->miss * (t->overlap || (is_sure && !t->paired) ? 1 : SW_MIN(beside, 1));
 }
 
+/* Whether the read is a homopolymer or a microsatellite throughout. Its hits are countless, and much alike. */
+static bool is_simple(const sw_read *read) {
+    const uint8_t *bases = (const uint8_t *)read->bases[0];
+    for (int32_t period = SHORTEST_PERIOD; period <= LONGEST_PERIOD; period++) {
+        int32_t differing = 0;
+        for (int32_t at = period; at < read->length && 8 * differing <= read->length; at += 16)
+            differing += sw_count_differing(bases, at, bases, at - period, SW_MIN(read->length - at, 16));
+        if (8 * differing <= read->length) return true;
+    }
+    return false;
+}
+
 void sw_end_searches(const sw_setup *setup, sw_template *t, int32_t enough) {
     for (int mate = 0; mate < t->count && setup->wanted_margin == SW_MOST_MAPQ; mate++) {
         sw_read *read = t->reads + mate;
         if (read->exhausted || !read->searches) continue;
         read->swept = chance_of_miss(setup, t, read) < NEGLIGIBLE_MISS && !read->open_end;
-        if (read->chosen >= 0 && !read->open_end && (read->swept || read->unseen - sw_crowding(read) >= enough))
-            read->exhausted = t->changed = true;
+        const bool is_placed =
+            read->chosen >= 0 && !read->open_end && (read->swept || read->unseen - sw_crowding(read) >= enough);
+        if (is_placed || (read->family > SW_SMALL_FAMILY && is_simple(read))) read->exhausted = t->changed = true;
     }
 }
