@@ -20,12 +20,23 @@ static int best_in(const int8_t *row) {
     return best;
 }
 
+/* Whether the letter lies between two stops that are too close for a gene, as much of a wrong frame does. */
+static bool is_between_close_stops(const sw_named *frame, int32_t at) {
+    enum { SHORTEST_OPEN_FRAME = 30 };
+    const int32_t begin = sw_most(0, at - SHORTEST_OPEN_FRAME);
+    const char *before = memrchr(frame->letters + begin, '*', (size_t)(at - begin));
+    if (!before) return false;
+    const int32_t end = sw_least(frame->encoded.length, (int32_t)(before - frame->letters) + SHORTEST_OPEN_FRAME + 1);
+    return memchr(frame->letters + at, '*', (size_t)(end - at));
+}
+
 static bool add_neighbours(const sw_scoring *s, sw_placed_frame placed, postings *out) {
     const sw_scan_query *scan = &placed.frame->scan;
     const double weight_per_point = s->ungapped.lambda / SW_NATS_PER_WEIGHT;
     const int bonus = placed.frame->profile ? PROFILE_BONUS : 0;
     const int usual = (int)lround((LIGHTEST - bonus) / weight_per_point);
     for (uint32_t i = SW_PROTEIN_WORD - 1; i < scan->length; i++) {
+        if (s->kind == SWATHE_SEARCH_TRANSLATED && is_between_close_stops(&placed.frame->named, (int32_t)i)) continue;
         const int8_t *first = scan->rows[scan->row_at[i - 2]], *second = scan->rows[scan->row_at[i - 1]],
                      *third = scan->rows[scan->row_at[i]];
         const int best[] = {best_in(first), best_in(second), best_in(third)};
