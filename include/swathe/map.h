@@ -55,21 +55,21 @@ typedef struct {
     bool pairs_with_next; /**< It is read 1, and the next in the array is its mate. */
 } swathe_read;
 
-typedef struct swathe_alignment {
+typedef struct swathe_placement {
     uint64_t contig;
     uint64_t begin, end;                         /**< On the contig, from 0, without `end` itself. */
     const uint32_t *cigar;                       /**< Along the forward strand, with soft clips. */
     const char *md;                              /**< SAM's MD, NUL-terminated. */
-    const struct swathe_alignment *alternatives; /**< Other places for the same part of the read: SAM's XA. */
+    const struct swathe_placement *alternatives; /**< Other places for the same part of the read: SAM's XA. */
     uint32_t cigar_length, md_length, alternative_count;
     uint32_t edits;       /**< SAM's NM. */
     int score, runner_up; /**< SAM's AS and XS. */
     uint8_t mapq;
     bool reverse;
-} swathe_alignment;
+} swathe_placement;
 
 typedef struct {
-    const swathe_alignment *pieces; /**< The primary, then the other pieces of a split read. */
+    const swathe_placement *pieces; /**< The primary, then the other pieces of a split read. */
     const char *letters;            /**< The read's, in upper case and with N for '.'. */
     uint32_t piece_count;           /**< 0 if it is unmapped. */
     bool proper;                    /**< The primaries of both mates lie as the library's do. */

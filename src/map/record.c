@@ -66,7 +66,7 @@ static size_t longest_md(const sw_place *place) {
     return length;
 }
 
-static bool describe(swathe_mapper *mapper, const sw_read *read, const sw_place *place, swathe_alignment *out) {
+static bool describe(swathe_mapper *mapper, const sw_read *read, const sw_place *place, swathe_placement *out) {
     const size_t inner = SW_MAX(place->cigar_length, 1), cigar_bytes = (inner + 2) * sizeof(uint32_t);
     const size_t room = cigar_bytes + longest_md(place);
     uint32_t *cigar = sw_arena_take(&mapper->result_memory, room), length = 0;
@@ -80,7 +80,7 @@ static bool describe(swathe_mapper *mapper, const sw_read *read, const sw_place 
     if (right) cigar[length++] = swathe_cigar_make(SWATHE_CIGAR_SOFT_CLIP, right);
     const uint64_t to_contig = place->segment->offset - place->segment->begin;
     char *md = (char *)(cigar + length);
-    *out = (swathe_alignment){.contig = place->segment->contig,
+    *out = (swathe_placement){.contig = place->segment->contig,
                               .begin = (uint64_t)(place->diagonal + place->begin) + to_contig,
                               .end = (uint64_t)(place->last_diagonal + place->end) + to_contig,
                               .cigar = cigar,
@@ -95,9 +95,9 @@ static bool describe(swathe_mapper *mapper, const sw_read *read, const sw_place 
     return true;
 }
 
-static bool add_alternatives(swathe_mapper *mapper, const sw_read *read, int32_t piece, swathe_alignment *out) {
+static bool add_alternatives(swathe_mapper *mapper, const sw_read *read, int32_t piece, swathe_placement *out) {
     if (!sw_select_alternatives(mapper, read, piece, &out->runner_up)) return false;
-    swathe_alignment *others = sw_arena_take(&mapper->result_memory, mapper->order.count * sizeof *others);
+    swathe_placement *others = sw_arena_take(&mapper->result_memory, mapper->order.count * sizeof *others);
     if (!others) return false;
     for (size_t i = 0; i < mapper->order.count; i++)
         if (!describe(mapper, read, read->places + mapper->order.at[i], others + i)) return false;
@@ -129,7 +129,7 @@ static bool record_read(swathe_mapper *mapper, const sw_read *read, int chosen_m
     const size_t count = sw_select_pieces(&mapper->setup, read, pieces);
     *mapping = (swathe_mapping){.letters = read->letters, .piece_count = (uint32_t)count};
     if (!count) return true;
-    swathe_alignment *out = sw_arena_take(&mapper->result_memory, count * sizeof *out);
+    swathe_placement *out = sw_arena_take(&mapper->result_memory, count * sizeof *out);
     if (!out) return false;
     mapping->pieces = out;
     mapqs[0] = chosen_mapq;
@@ -141,7 +141,7 @@ static bool record_read(swathe_mapper *mapper, const sw_read *read, int chosen_m
     const int cap = options->keep_piece_mapq || options->five_prime_primary ? SW_MOST_MAPQ : mapqs[first];
     *primary = read->places + pieces[first];
     for (size_t i = 0; i < count; i++) {
-        swathe_alignment *own = out + (i == first ? 0 : i + (i < first));
+        swathe_placement *own = out + (i == first ? 0 : i + (i < first));
         if (!describe(mapper, read, read->places + pieces[i], own)) return false;
         if (read->place_count > 1 && !add_alternatives(mapper, read, pieces[i], own)) return false;
         own->mapq = (uint8_t)SW_MIN(mapqs[i], cap);

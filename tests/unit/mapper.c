@@ -106,7 +106,7 @@ static void a_mapping_does_not_depend_on_its_company(void **state) {
     assert_ok(swathe_mapper_map(together, reads, READS, &all, &err), err);
     for (size_t i = 0; i < READS; i++) {
         assert_ok(swathe_mapper_map(alone, reads + i / 2 * 2, 2, &pair, &err), err);
-        const swathe_alignment *wanted = all[i].pieces, *got = pair[i % 2].pieces;
+        const swathe_placement *wanted = all[i].pieces, *got = pair[i % 2].pieces;
         assert_true(got->contig == wanted->contig && got->begin == wanted->begin && got->mapq == wanted->mapq &&
                     got->runner_up == wanted->runner_up);
         assert_string_equal(got->md, wanted->md);

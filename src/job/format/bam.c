@@ -44,7 +44,7 @@ static inline char *put_bases(char *to, const sw_record_style *style, const sw_l
 static bool write_line(sw_text *out, const sw_record_style *style, const sw_line *l) {
     if (!sw_reserve_more(out, sw_line_room(style, l) + l->extras.size)) return false;
     if (l->own && l->own->cigar_length > UINT16_MAX) return false;
-    const swathe_alignment *here = sw_line_place(l), *there = sw_line_mate_place(l);
+    const swathe_placement *here = sw_line_place(l), *there = sw_line_mate_place(l);
     const sw_read_part part = sw_shown_part(l);
     const int64_t position = here ? (int64_t)here->begin : -1, end = l->own ? (int64_t)l->own->end : position + 1;
     sw_bam *record = (sw_bam *)(out->at + out->count);

@@ -12,20 +12,20 @@
 typedef struct {
     const swathe_read *read;
     const swathe_mapping *mapping;
-    const swathe_alignment *own;  /* NULL if unmapped */
-    const swathe_alignment *mate; /* its primary; NULL if there is no mate or it is unmapped */
+    const swathe_placement *own;  /* NULL if unmapped */
+    const swathe_placement *mate; /* its primary; NULL if there is no mate or it is unmapped */
     sw_extras extras;
     unsigned flag;
     bool hard_clipped, is_alternative;
 } sw_line;
 
 /* Where the record sits, and where it says that its mate does; NULL for nowhere. An unmapped read sits at its mate. */
-static inline const swathe_alignment *sw_line_place(const sw_line *l) { return l->own ? l->own : l->mate; }
-static inline const swathe_alignment *sw_line_mate_place(const sw_line *l) {
+static inline const swathe_placement *sw_line_place(const sw_line *l) { return l->own ? l->own : l->mate; }
+static inline const swathe_placement *sw_line_mate_place(const sw_line *l) {
     return !(l->flag & BAM_FPAIRED) ? NULL : l->mate ? l->mate : l->own ? l->mapping->pieces : NULL;
 }
 
-static inline int64_t sw_five_prime(const swathe_alignment *alignment) {
+static inline int64_t sw_five_prime(const swathe_placement *alignment) {
     return (int64_t)(alignment->reverse ? alignment->end : alignment->begin);
 }
 
@@ -68,7 +68,7 @@ static inline void sw_put_qualities(char *to, const sw_record_style *style, cons
     else memcpy(to, l->read->qualities + part.begin, part.length);
 }
 
-static inline size_t sw_room_to_list(const sw_record_style *style, const swathe_alignment *alignments, size_t count) {
+static inline size_t sw_room_to_list(const sw_record_style *style, const swathe_placement *alignments, size_t count) {
     enum { BYTES_PER_OPERATION = 7, BYTES_PER_LISTED = 64 };
     size_t room = 0;
     for (size_t i = 0; i < count; i++)

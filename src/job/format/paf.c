@@ -4,7 +4,7 @@ static inline char *put_field(char *to, uint64_t value) { return sw_put_number(S
 
 static char *put_alignment(char *to, const sw_record_style *style, const sw_line *l) {
     const sw_read_part part = sw_aligned_part(l);
-    swathe_alignment unclipped = *l->own;
+    swathe_placement unclipped = *l->own;
     unclipped.cigar_length -= sw_clip_of(unclipped.cigar[unclipped.cigar_length - 1]) > 0;
     if (sw_clip_of(unclipped.cigar[0])) unclipped.cigar++, unclipped.cigar_length--;
     uint64_t columns = 0;

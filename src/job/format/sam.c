@@ -2,7 +2,7 @@
 
 /* From RNAME to TLEN, with a tab after each. */
 static inline char *put_placement(char *to, const sw_record_style *style, const sw_line *l) {
-    const swathe_alignment *here = sw_line_place(l), *there = sw_line_mate_place(l);
+    const swathe_placement *here = sw_line_place(l), *there = sw_line_mate_place(l);
     if (!here) return SW_PUT_TEXT(to, "*\t0\t0\t*\t*\t0\t0\t");
     to = SW_PUT_TEXT(sw_put_contig(to, style, here->contig), "\t");
     to = SW_PUT_TEXT(sw_put_number(to, here->begin + 1), "\t");

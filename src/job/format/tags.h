@@ -16,7 +16,7 @@ static inline char *sw_put_contig(char *to, const sw_record_style *style, uint64
     return to;
 }
 
-static inline char *sw_put_cigar(char *to, const swathe_alignment *alignment, bool hard_clipped) {
+static inline char *sw_put_cigar(char *to, const swathe_placement *alignment, bool hard_clipped) {
     for (uint32_t i = 0; i < alignment->cigar_length; i++) {
         char letter = swathe_cigar_letter(alignment->cigar[i]);
         to = sw_put_short_number(to, swathe_cigar_length(alignment->cigar[i]));
@@ -45,7 +45,7 @@ SW_INLINE char *sw_put_number_tag(char *to, const char *name, uint32_t value, bo
 }
 
 static inline char *sw_put_other_pieces(char *to, const sw_record_style *style, const sw_line *l) {
-    for (const swathe_alignment *piece = l->mapping->pieces; piece < l->mapping->pieces + l->mapping->piece_count;
+    for (const swathe_placement *piece = l->mapping->pieces; piece < l->mapping->pieces + l->mapping->piece_count;
          piece++) {
         if (piece == l->own) continue;
         to = SW_PUT_TEXT(sw_put_contig(to, style, piece->contig), ",");
@@ -57,8 +57,8 @@ static inline char *sw_put_other_pieces(char *to, const sw_record_style *style, 
     return to;
 }
 
-static inline char *sw_put_alternatives(char *to, const sw_record_style *style, const swathe_alignment *own) {
-    for (const swathe_alignment *other = own->alternatives; other < own->alternatives + own->alternative_count;
+static inline char *sw_put_alternatives(char *to, const sw_record_style *style, const swathe_placement *own) {
+    for (const swathe_placement *other = own->alternatives; other < own->alternatives + own->alternative_count;
          other++) {
         to = sw_put_bytes(sw_put_contig(to, style, other->contig), other->reverse ? ",-" : ",+", 2);
         to = SW_PUT_TEXT(sw_put_number(to, other->begin + 1), ",");
@@ -73,7 +73,7 @@ static inline char *sw_put_alternatives(char *to, const sw_record_style *style, 
 
 /* All but the extras. */
 SW_INLINE char *sw_put_tags(char *to, const sw_record_style *style, const sw_line *l, bool binary) {
-    const swathe_alignment *own = l->own;
+    const swathe_placement *own = l->own;
     if (own) {
         to = sw_put_number_tag(to, "NM", own->edits, binary);
         to = sw_end_text_tag(sw_put_bytes(sw_begin_tag(to, "MD", 'Z', binary), own->md, own->md_length), binary);
