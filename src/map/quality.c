@@ -10,16 +10,19 @@ static int mapq_of(double odds) { return odds > 0.99 ? 0 : SW_MIN(sw_phred(odds 
 
 static double odds_of_unseen(const sw_read *read, int32_t margin) { return sw_chance(margin - sw_crowding(read)); }
 
+/* How much likelier the rivals seen are than their costs say. Those in a large family are only a sample of it. */
+static int32_t doubt_of_rivals(const sw_template *t, const sw_read *read) {
+    const int32_t crowding = sw_crowding(read);
+    if (t->count == 1) return 4 * crowding / 10;
+    if (!t->paired) return crowding / 2;
+    return (t->overlap > SW_FULL_OVERLAP / 2 ? 1 : 4) * crowding / 10; /* overlapping mates are discounted already */
+}
+
 int sw_chosen_mapq(const sw_setup *setup, const sw_template *t, const sw_read *read) {
     if (read->place_count == 1 && read->unseen >= SW_MOST_MAPQ && read->family <= SW_SMALL_FAMILY) return SW_MOST_MAPQ;
     const sw_place *chosen = read->places + read->chosen;
     const bool pairs = t->count == 2 && !setup->options.no_pairing;
-    /* The rivals seen in a large family are only a sample of it. Overlapping mates have been discounted already. */
-    const int32_t doubt = sw_crowding(read) *
-                          (!t->paired                         ? 3 + t->count
-                           : t->overlap > SW_FULL_OVERLAP / 2 ? 1
-                                                              : 4) /
-                          10;
+    const int32_t doubt = doubt_of_rivals(t, read);
     double odds = odds_of_unseen(read, read->unseen);
     for (const sw_place *place = read->places; place < read->places + read->place_count; place++) {
         /* A place whose gaps were not tried counts for a share of what they might gain. */
