@@ -20,7 +20,7 @@ typedef struct {
 } lesson;
 
 static void count_errors(swathe_mapper *mapper, const sw_read *read, const sw_place *place, sw_error_counts *counts) {
-    if (place->cigar || read->ambiguous[0] || 2 * (place->end - place->begin) < read->length) return;
+    if (place->cigar_length || read->ambiguous[0] || 2 * (place->end - place->begin) < read->length) return;
     for (int32_t i = sw_read_begin(read, place); i < sw_read_end(read, place); i++) counts->bases[read->qualities[i]]++;
     for (size_t i = 0, count = sw_list_differences(mapper, read, place->reverse, sw_first_run(place)); i < count; i++) {
         int32_t offset = sw_difference_offset(mapper->differences.at[i]);
