@@ -1,4 +1,4 @@
-if get_option('tests').disabled()
+if not get_option('tests').enabled()
   subdir_done()
 endif
 
@@ -15,10 +15,10 @@ foreach name : [
   test(name, program, suite: 'kernels', timeout: 300)
 endforeach
 
-cmocka = dependency('cmocka', required: get_option('tests').disable_auto_if(get_option('kernels_only')))
-if not cmocka.found()
+if get_option('kernels_only')
   subdir_done()
 endif
+cmocka = dependency('cmocka')
 
 # Each unit test, with the oracles that it needs.
 unit_tests = {
