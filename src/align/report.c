@@ -2,6 +2,7 @@
 #include "align/report.h"
 
 #include "base/error.h"
+#include "io/sam_names.h"
 
 #include <stdlib.h>
 
@@ -105,8 +106,7 @@ const char *sw_sam_query_fault(const sw_named *query) {
 }
 
 const char *sw_sam_target_fault(const sw_named *target) {
-    bool allowed = target->name_length && *target->name != '*' && *target->name != '=' &&
-                   are_printable(target->name, target->name_length, "\\,\"`'()[]{}<>");
+    const bool allowed = sw_sam_allows_reference_name(target->name, target->name_length);
     return allowed ? NULL
                    : "SAM needs a target's name to be printable ASCII without \\ , quotes or brackets, and not to "
                      "start with * or =";

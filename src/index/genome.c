@@ -4,6 +4,7 @@
 #include "base/pipeline.h"
 #include "base/random.h"
 #include "io/reader.h"
+#include "io/sam_names.h"
 #include "simd/reads.h"
 
 #include <htslib/hts.h>
@@ -132,9 +133,7 @@ static const char *fault_of(const sw_record *record, const char *text) {
 }
 
 static void warn_of_name(genome_reader *reading, const char *name) {
-    bool allowed = !strpbrk(name, "\\,\"`'()[]{}<>") && name[0] != '*' && name[0] != '=';
-    for (const char *c = name; *c; c++) allowed &= (uint8_t)*c <= '~';
-    if (allowed || reading->warned_of_names) return;
+    if (sw_sam_allows_reference_name(name, strlen(name)) || reading->warned_of_names) return;
     reading->warned_of_names = true;
     sw_notify(reading->observer, SWATHE_NOTICE_WARNING,
               "%s: SAM does not allow the contig name %.200s; it is kept, but other tools may refuse it, and a comma "

@@ -57,8 +57,6 @@ typedef struct {
     int32_t current, best;
 } least_cost;
 
-static inline int32_t cost_of_clip(int32_t bases) { return bases ? SW_COST_BREAK + SW_COST_FREE_BASE * bases : 0; }
-
 static inline void cost_up_to(least_cost *cost, int32_t length, int32_t offset, int32_t added, int32_t resume) {
     cost->best = SW_MIN(cost->best, cost->current + SW_COST_BREAK + SW_COST_FREE_BASE * (length - offset));
     cost->current = SW_MIN(cost->current + added, SW_COST_BREAK + SW_COST_FREE_BASE * resume);
@@ -155,7 +153,7 @@ void sw_measure_diagonal(swathe_mapper *mapper, const sw_read *read, sw_place *p
     }
     const int32_t start_clip = setup->options.clip[place->reverse], end_clip = setup->options.clip[!place->reverse];
     local_score score = {.matched_from = run.begin};
-    least_cost cost = {cost_of_clip(run.begin), SW_NO_COST};
+    least_cost cost = {sw_clip_cost(run.begin), SW_NO_COST};
     /* The alignment of least loss that is still open, and the best that has ended. Ties go to the longer. */
     struct {
         int32_t loss, begin, end, inner_cost;
@@ -180,7 +178,7 @@ void sw_measure_diagonal(swathe_mapper *mapper, const sw_read *read, sw_place *p
     place->end = best.end;
     place->loss = best.loss;
     place->score = score.best;
-    place->cost = SW_MIN(cost.best, cost.current + cost_of_clip(length - run.end));
+    place->cost = SW_MIN(cost.best, cost.current + sw_clip_cost(length - run.end));
     place->hope = hope_of(read, place, best.inner_cost);
     if (count < 2 || place->hope < place->cost) return;
     const uint32_t *last_two = mapper->differences.at + count - 2;
@@ -196,7 +194,7 @@ void sw_measure_gapped(swathe_mapper *mapper, const sw_read *read, sw_place *pla
     sw_run run = sw_first_run(place);
     run.begin = first_offset(place, run.diagonal); /* a clipped end may still be the likelier for matching here */
     local_score score = {.matched_from = run.begin};
-    least_cost cost = {cost_of_clip(run.begin), SW_NO_COST};
+    least_cost cost = {sw_clip_cost(run.begin), SW_NO_COST};
     for (uint32_t gap = 1;; gap += 2) {
         if (gap == place->cigar_length) run.end = last_offset(read, place, run.diagonal);
         for (size_t i = 0, count = sw_list_differences(mapper, read, place->reverse, run); i < count; i++) {
@@ -218,6 +216,6 @@ void sw_measure_gapped(swathe_mapper *mapper, const sw_read *read, sw_place *pla
     score_up_to(&score, options->match, run.end, 0, run.end);
     place->last_diagonal = run.diagonal;
     place->score = score.best;
-    place->cost = SW_MIN(cost.best, cost.current + cost_of_clip(read->length - run.end));
+    place->cost = SW_MIN(cost.best, cost.current + sw_clip_cost(read->length - run.end));
     place->proved_to = 0;
 }

@@ -53,6 +53,8 @@ static inline sw_run sw_next_run(const sw_place *place, sw_run run, uint32_t gap
                     begin + (int32_t)swathe_cigar_length(place->cigar[gap + 1])};
 }
 
+static inline int32_t sw_clip_cost(int32_t bases) { return bases ? SW_COST_BREAK + SW_COST_FREE_BASE * bases : 0; }
+
 static inline int32_t sw_gap_cost(uint32_t gap) {
     bool inserted = swathe_cigar_kind_of(gap) == SWATHE_CIGAR_INSERTION;
     return SW_COST_GAP + (int32_t)swathe_cigar_length(gap) * (inserted ? SW_COST_FREE_BASE : SW_COST_GAP_BASE);

@@ -81,8 +81,6 @@ static int32_t sound_bases(const sw_setup *setup, const sw_read *read, int32_t b
     return count;
 }
 
-static int32_t cost_of_clip(int32_t sound) { return sound ? SW_COST_BREAK + SW_COST_FREE_BASE * sound : 0; }
-
 /* What is claimed when a search ends without a proof. An unseen place is unlikely as far as the read lies outside
  * repeats, or the search would hardly have missed it; and no more than this one fits better than chance. The weights
  * are fitted to keep MAPQ calibrated on simulated reads. */
@@ -121,7 +119,7 @@ static int32_t open_clipped_ends(swathe_mapper *mapper, sw_read *read) {
         read->open_begin = head >= shortest ? 0 : SW_MAX(end - SHARED_BASES, 0);
         read->open_end = tail >= shortest ? read->length : SW_MIN(begin + SHARED_BASES, read->length);
     }
-    return cost_of_clip(head) + cost_of_clip(tail);
+    return sw_clip_cost(head) + sw_clip_cost(tail);
 }
 
 void sw_bound_unseen(swathe_mapper *mapper, const sw_template *t, sw_read *read) {
