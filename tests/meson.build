@@ -25,6 +25,7 @@ unit_tests = {
   'align': [],
   'align_random': [dependency('parasail-1')],
   'index': [dependency('libdivsufsort')],
+  'join': [],
   'machine': [],
   'mapper': [dependency('parasail-1')],
   'read_fit': [],
