@@ -5,6 +5,7 @@
 #include <swathe/core.h>
 
 #include <stdio.h>
+#include <string.h>
 
 enum { CLI_EXIT_FAILURE = 1, CLI_EXIT_USAGE = 2, CLI_MOST_REPEATS = 256 };
 
@@ -44,8 +45,10 @@ typedef struct {
     const char *command_line; /* the whole of it, for headers */
 } cli_arguments;
 
-typedef struct {
+/* A group, such as "hmm", has just a name, a summary and members. Their names are written in full: "hmm build". */
+typedef struct cli_command {
     const char *name, *alias;
+    const struct cli_command *const *members; /* ending with NULL */
     const char *summary, *operands, *example;
     int least_operands, most_operands;
     const cli_option *options;
@@ -53,6 +56,12 @@ typedef struct {
     void (*set_defaults)(void *settings); /* on zeroed settings; may be NULL */
     swathe_status (*run)(void *settings, const cli_arguments *arguments, swathe_error *err);
 } cli_command;
+
+/* The last word of its name. */
+static inline const char *cli_word(const cli_command *command) {
+    const char *space = strchr(command->name, ' ');
+    return space ? space + 1 : command->name;
+}
 
 /* argv[0] is the command's name. Sets *help, and stops there, if --help is given. */
 swathe_status cli_parse(const cli_command *command, int argc, char **argv, void *settings, cli_arguments *arguments,

@@ -3,3 +3,10 @@
 const cli_command *const cli_commands[] = {
     &cli_index, &cli_map, &cli_merge, &cli_align, &cli_search, &cli_matrix, &cli_bench, NULL,
 };
+
+void cli_visit_commands(void (*visit)(FILE *to, const cli_command *command), FILE *to) {
+    for (const cli_command *const *command = cli_commands; *command; command++) {
+        if (!(*command)->members) visit(to, *command);
+        for (const cli_command *const *member = (*command)->members; member && *member; member++) visit(to, *member);
+    }
+}

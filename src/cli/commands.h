@@ -7,6 +7,9 @@
 /* In the order that --help lists them, ending with NULL. */
 extern const cli_command *const cli_commands[];
 
+/* Visits each command that can be run: of a group, the members. */
+void cli_visit_commands(void (*visit)(FILE *to, const cli_command *command), FILE *to);
+
 extern const cli_command cli_index;
 extern const cli_command cli_map;
 extern const cli_command cli_merge;

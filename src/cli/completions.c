@@ -4,8 +4,9 @@
 #include "base/error.h"
 #include "cli/commands.h"
 
-#define FOR_EACH_COMMAND(command)                                                                                      \
-    for (const cli_command *const *each = cli_commands, *(command); ((command) = *each); each++)
+#define FOR_EACH_COMMAND(command, list)                                                                                \
+    for (const cli_command *const *each_##command = (list), *(command);                                                \
+         each_##command && ((command) = *each_##command); each_##command++)
 
 #define FOR_EACH_OPTION(option, command)                                                                               \
     for (const cli_option *(option) = (command)->options; (option) < (command)->options + (command)->option_count;     \
@@ -27,32 +28,44 @@ static void print_choices(FILE *to, const cli_option *option) {
 
 static bool takes_path(const cli_option *option) { return option->kind == CLI_TEXT || option->kind == CLI_TEXTS; }
 
+/* A case for the words that follow "swathe", with a space after them. */
 static void print_case(FILE *to, const cli_command *command) {
-    fprintf(to, "  %s%s%s)\n", command->name, command->alias ? " | " : "", command->alias ? command->alias : "");
+    fprintf(to, "  '%s '*", command->name);
+    if (command->alias) fprintf(to, " | '%s '*", command->alias);
+    fputs(")\n", to);
+}
+
+static void print_bash_command(FILE *to, const cli_command *command) {
+    print_case(to, command);
+    fputs("    [[ $word == -* ]] && words='--help", to);
+    FOR_EACH_OPTION(option, command) {
+        if (option->letter) fprintf(to, " -%c", option->letter);
+        if (option->name) fprintf(to, " --%s", option->name);
+    }
+    fputs("'\n", to);
+    FOR_EACH_OPTION(option, command) {
+        if (option->kind != CLI_CHOICE || !option->name) continue;
+        fprintf(to, "    [[ $3 == --%s ]] && words='", option->name);
+        print_choices(to, option);
+        fputs("'\n", to);
+    }
+    fputs("    ;;\n", to);
 }
 
 /* With no words to offer, bash falls back on file names. */
 static void print_bash(FILE *to) {
-    fputs("_swathe() {\n  local word=$2 words=\n  case $COMP_CWORD:${COMP_WORDS[1]} in 1:*) words='--help --version",
+    fputs("_swathe() {\n  local word=$2 words=\n  case \"${COMP_WORDS[*]:1:COMP_CWORD-1} \" in\n  ' ') words='--help "
+          "--version",
           to);
-    FOR_EACH_COMMAND(command) fprintf(to, " %s", command->name);
-    fputs("' ;; esac\n  ((COMP_CWORD > 1)) && case ${COMP_WORDS[1]} in\n", to);
-    FOR_EACH_COMMAND(command) {
-        print_case(to, command);
-        fputs("    [[ $word == -* ]] && words='--help", to);
-        FOR_EACH_OPTION(option, command) {
-            if (option->letter) fprintf(to, " -%c", option->letter);
-            if (option->name) fprintf(to, " --%s", option->name);
-        }
-        fputs("'\n", to);
-        FOR_EACH_OPTION(option, command) {
-            if (option->kind != CLI_CHOICE || !option->name) continue;
-            fprintf(to, "    [[ $3 == --%s ]] && words='", option->name);
-            print_choices(to, option);
-            fputs("'\n", to);
-        }
-        fputs("    ;;\n", to);
+    FOR_EACH_COMMAND(command, cli_commands) fprintf(to, " %s", command->name);
+    fputs("' ;;\n", to);
+    FOR_EACH_COMMAND(group, cli_commands) {
+        if (!group->members) continue;
+        fprintf(to, "  '%s ') words='--help", group->name);
+        FOR_EACH_COMMAND(member, group->members) fprintf(to, " %s", cli_word(member));
+        fputs("' ;;\n", to);
     }
+    cli_visit_commands(print_bash_command, to);
     fputs("  esac\n  mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$word\")\n}\n"
           "complete -o default -F _swathe swathe\n",
           to);
@@ -73,43 +86,67 @@ static void print_zsh_option(FILE *to, const cli_option *option, const char *das
     fputs(option->kind == CLI_CHOICE ? ")' \\\n" : "' \\\n", to);
 }
 
-static void print_zsh(FILE *to) {
-    fputs("#compdef swathe\nif ((CURRENT == 2)); then\n  local -a choices=(\n", to);
-    FOR_EACH_COMMAND(command) {
-        fprintf(to, "    '%s:", command->name);
+static void print_zsh_list(FILE *to, const char *group, const cli_command *const *commands) {
+    fprintf(to, "  '%s ')\n    local -a choices=(\n", group);
+    FOR_EACH_COMMAND(command, commands) {
+        fprintf(to, "      '%s:", cli_word(command));
         print_quoted(to, command->summary, "");
         fputs("'\n", to);
     }
-    fputs("  )\n  _describe command choices\n  return\nfi\nshift words\n((CURRENT--))\ncase $words[1] in\n", to);
-    FOR_EACH_COMMAND(command) {
-        print_case(to, command);
-        fputs("    _arguments -s \\\n", to);
-        FOR_EACH_OPTION(option, command) {
-            if (option->letter) print_zsh_option(to, option, "-", (char[]){option->letter, '\0'});
-            if (option->name) print_zsh_option(to, option, "--", option->name);
-        }
-        fputs("      '*:file:_files'\n    ;;\n", to);
+    fputs("    )\n    _describe command choices\n    ;;\n", to);
+}
+
+static void print_zsh_command(FILE *to, const cli_command *command) {
+    const int depth = cli_word(command) == command->name ? 1 : 2;
+    print_case(to, command);
+    fprintf(to, "    shift %d words\n    ((CURRENT -= %d))\n", depth, depth);
+    fputs("    _arguments -s \\\n", to);
+    FOR_EACH_OPTION(option, command) {
+        if (option->letter) print_zsh_option(to, option, "-", (char[]){option->letter, '\0'});
+        if (option->name) print_zsh_option(to, option, "--", option->name);
     }
+    fputs("      '*:file:_files'\n    ;;\n", to);
+}
+
+static void print_zsh(FILE *to) {
+    fputs("#compdef swathe\ncase \"${words[2,CURRENT-1]} \" in\n", to);
+    print_zsh_list(to, "", cli_commands);
+    FOR_EACH_COMMAND(group, cli_commands) {
+        if (group->members) print_zsh_list(to, group->name, group->members);
+    }
+    cli_visit_commands(print_zsh_command, to);
     fputs("esac\n", to);
 }
 
-static void print_fish(FILE *to) {
-    FOR_EACH_COMMAND(command) {
-        fprintf(to, "complete -c swathe -f -n __fish_use_subcommand -a %s -d '", command->name);
+static void print_fish_list(FILE *to, const char *group, const cli_command *const *commands) {
+    FOR_EACH_COMMAND(command, commands) {
+        fprintf(to, "complete -c swathe -f -n '__swathe_after \"%s\"' -a %s -d '", group, cli_word(command));
         print_quoted(to, command->summary, "\\");
         fputs("'\n", to);
-        FOR_EACH_OPTION(option, command) {
-            fprintf(to, "complete -c swathe -n '__fish_seen_subcommand_from %s %s'", command->name,
-                    command->alias ? command->alias : "");
-            if (option->letter) fprintf(to, " -s %c", option->letter);
-            if (option->name) fprintf(to, " -l %s", option->name);
-            if (option->value) fputs(option->kind == CLI_CHOICE ? " -x -a '" : takes_path(option) ? " -r" : " -x", to);
-            if (option->value && option->kind == CLI_CHOICE) print_choices(to, option), fputc('\'', to);
-            fputs(" -d '", to);
-            print_quoted(to, option->help, "\\");
-            fputs("'\n", to);
-        }
     }
+}
+
+static void print_fish_command(FILE *to, const cli_command *command) {
+    FOR_EACH_OPTION(option, command) {
+        fprintf(to, "complete -c swathe -n '__swathe_after \"(%s|%s)( .*)?\"'", command->name,
+                command->alias ? command->alias : command->name);
+        if (option->letter) fprintf(to, " -s %c", option->letter);
+        if (option->name) fprintf(to, " -l %s", option->name);
+        if (option->value) fputs(option->kind == CLI_CHOICE ? " -x -a '" : takes_path(option) ? " -r" : " -x", to);
+        if (option->value && option->kind == CLI_CHOICE) print_choices(to, option), fputc('\'', to);
+        fputs(" -d '", to);
+        print_quoted(to, option->help, "\\");
+        fputs("'\n", to);
+    }
+}
+
+static void print_fish(FILE *to) {
+    fputs("function __swathe_after\n  set -l words (commandline -opc)\n  string match -qr \"^$argv\\$\" -- "
+          "\"$words[2..]\"\nend\n",
+          to);
+    print_fish_list(to, "", cli_commands);
+    FOR_EACH_COMMAND(group, cli_commands) print_fish_list(to, group->name, group->members);
+    cli_visit_commands(print_fish_command, to);
 }
 
 swathe_status cli_print_completions(const char *shell, FILE *to, swathe_error *err) {

@@ -35,17 +35,18 @@ static void print_option(FILE *to, const cli_option *option) {
     print_text(to, "\n", option->help, "\n");
 }
 
+static void print_command(FILE *to, const cli_command *command) {
+    fprintf(to, ".SS swathe %s [options] ", command->name);
+    print_text(to, "", command->operands, "\n");
+    print_text(to, "", command->summary, ".\n");
+    if (command->alias) fprintf(to, "\\fBswathe %s\\fR is the same.\n", command->alias);
+    for (size_t i = 0; i < command->option_count; i++)
+        if (cli_is_listed(command->options + i)) print_option(to, command->options + i);
+    print_text(to, ".PP\nExample:\n.RS\n", command->example, "\n.RE\n");
+}
+
 void cli_print_manual(FILE *to) {
     fprintf(to, ".TH SWATHE 1 \"\" \"swathe %s\"\n.nh\n.ad l\n%s", swathe_version(), INTRODUCTION);
-    for (const cli_command *const *each = cli_commands; *each; each++) {
-        const cli_command *command = *each;
-        fprintf(to, ".SS swathe %s [options] ", command->name);
-        print_text(to, "", command->operands, "\n");
-        print_text(to, "", command->summary, ".\n");
-        if (command->alias) fprintf(to, "\\fBswathe %s\\fR is the same.\n", command->alias);
-        for (size_t i = 0; i < command->option_count; i++)
-            if (cli_is_listed(command->options + i)) print_option(to, command->options + i);
-        print_text(to, ".PP\nExample:\n.RS\n", command->example, "\n.RE\n");
-    }
+    cli_visit_commands(print_command, to);
     fputs(ENDING, to);
 }
