@@ -32,3 +32,45 @@ swathe_status sw_read_lines(const char *path, sw_text *text, swathe_error *err) 
                ? status
                : sw_fail(err, status, "%s%s%s", is_named ? "" : path, is_named ? "" : ": ", reason.message);
 }
+
+static swathe_status refill(sw_line_stream *s, swathe_error *err) {
+    if (s->next) memmove(s->buffer.at, s->buffer.at + s->next, s->buffer.count -= s->next);
+    s->next = 0;
+    if (s->buffer.count > LONGEST_FILE) return sw_fail(err, SWATHE_ERR_LIMIT, "a line is past the limit of 256 MB");
+    if (!sw_reserve_more(&s->buffer, READ_CHUNK)) return sw_fail_memory(err);
+    size_t got = 0;
+    char *fresh = s->buffer.at + s->buffer.count;
+    const swathe_status status = sw_source_read(s->source, fresh, READ_CHUNK, &got, err);
+    if (status != SWATHE_OK) return status;
+    if (memchr(fresh, '\0', got)) return sw_fail(err, SWATHE_ERR_FORMAT, "it is not UTF-8 text");
+    fresh[got] = '\0';
+    s->buffer.count += got;
+    s->ended = !got;
+    return SWATHE_OK;
+}
+
+swathe_status sw_next_line(sw_line_stream *s, char **line, swathe_error *err) {
+    *line = s->again ? s->buffer.at + s->last : NULL;
+    if (s->again) return s->again = false, SWATHE_OK;
+    size_t length = 0;
+    for (;;) {
+        if (s->next < s->buffer.count) {
+            if (s->after_return && s->buffer.at[s->next] == '\n') s->next++;
+            s->after_return = false;
+            length += strcspn(s->buffer.at + s->next + length, "\r\n");
+        }
+        if (s->next + length < s->buffer.count || s->ended) break;
+        const swathe_status status = refill(s, err);
+        if (status != SWATHE_OK) return status;
+    }
+    if (s->next >= s->buffer.count) return SWATHE_OK;
+    char *begin = s->buffer.at + s->next, *end = begin + length;
+    s->after_return = *end == '\r';
+    s->next += length + 1;
+    if (!s->number++ && strncmp(begin, "\xef\xbb\xbf", 3) == 0) begin += 3;
+    while (end > begin && (end[-1] == ' ' || end[-1] == '\t')) end--;
+    *end = '\0';
+    s->last = (size_t)(begin - s->buffer.at);
+    *line = begin;
+    return SWATHE_OK;
+}
