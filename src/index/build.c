@@ -12,6 +12,7 @@
 #include <stdlib.h>
 
 enum { MOST_BUCKET_BASES = 8, MOST_KEY_BASES = 15, SPARSEST_UNASKED = 5, SHORTEST_UNASKED_K = 12, MEBIBYTE = 1 << 20 };
+enum { AMPLE_PASSES = 32, TIGHT_PASSES = 64 };
 /* The program itself, and huge pages that are only partly used. */
 static const uint64_t OVERHEAD_BYTES = 40 * (uint64_t)MEBIBYTE;
 
@@ -23,7 +24,10 @@ typedef struct {
     sw_buckets buckets;
     sw_index_header header;
     swathe_index *index;
-    uint64_t room; /* for sw_transform */
+    const char *fasta, *stored_path;
+    uint64_t ceiling;                        /* bytes */
+    uint64_t largest_bucket, sorted_at_once; /* suffixes; the second is of the largest buckets, one per thread */
+    uint64_t room;                           /* for sw_transform */
 } builder;
 
 static unsigned usual_k(uint64_t symbols) {
@@ -38,39 +42,48 @@ static unsigned usual_sample_shift(uint64_t symbols) {
     return symbols < 300000000 ? 0 : symbols >> 30 == 0 ? 1 : symbols >> 32 == 0 ? 2 : 3;
 }
 
-static swathe_status prepare_text(builder *b, const char *stored_path, swathe_error *err) {
-    sw_genome *genome = &b->genome;
+/* Chooses the usual index for a genome of this length, with the contigs read so far. */
+static void describe(builder *b, uint64_t length) {
+    const sw_genome *genome = &b->genome;
     sw_suffixes *suffixes = &b->suffixes;
-    const uint64_t symbols = 2 * genome->length;
+    const uint64_t symbols = suffixes->text.length = 2 * length;
     const int sample = b->options->sample;
     b->header = (sw_index_header){
         .version = SW_INDEX_VERSION,
         .k = usual_k(symbols),
         .sample_shift = sample ? (unsigned)__builtin_ctz((unsigned)sample) : usual_sample_shift(symbols),
-        .signpost_shift = sw_signpost_shift(genome->length, genome->segments.count + genome->ambiguities.count),
-        .length = genome->length,
+        .signpost_shift = sw_signpost_shift(length, genome->segments.count + genome->ambiguities.count),
+        .length = length,
         .contig_count = genome->contigs.count,
         .name_bytes = genome->names.count,
-        .segment_count = genome->segments.count - 1,
-        .ambiguity_count = genome->ambiguities.count - 1,
-        .path_bytes = strlen(stored_path)};
+        .segment_count = SW_MAX(genome->segments.count, 1) - 1,
+        .ambiguity_count = SW_MAX(genome->ambiguities.count, 1) - 1,
+        .path_bytes = strlen(b->stored_path)};
     sw_index_lay_out(b->index, &b->header, NULL);
     /* A bucket has at least 64 k-mers, so threads share no word of their table. */
     suffixes->bucket_bases = SW_MIN(b->header.k - 3, MOST_BUCKET_BASES);
     suffixes->key_bases = SW_MIN((64 - SW_SPARE_BITS - b->index->fm.samples.bits) / 2, MOST_KEY_BASES);
     sw_cover_make(&suffixes->cover, symbols);
+}
+
+static swathe_status prepare_text(builder *b, swathe_error *err) {
+    sw_genome *genome = &b->genome;
+    sw_suffixes *suffixes = &b->suffixes;
+    describe(b, genome->length);
     bool made = sw_sort_text_make(&suffixes->text, genome->words.at, genome->length, suffixes->threads);
     free(genome->words.at);
     genome->words.at = NULL;
-    return made && sw_buckets_count(&b->buckets, suffixes, false) ? SWATHE_OK : sw_fail_memory(err);
+    if (!made || !sw_buckets_count(&b->buckets, suffixes, false)) return sw_fail_memory(err);
+    b->largest_bucket = sw_buckets_largest(&b->buckets, suffixes, 1);
+    b->sorted_at_once = sw_buckets_largest(&b->buckets, suffixes, suffixes->threads);
+    return SWATHE_OK;
 }
 
 /* What the sort takes besides the room of sw_transform. The contig tables are held twice for a moment. */
 static uint64_t standing_bytes(const builder *b) {
     const sw_suffixes *suffixes = &b->suffixes;
     uint64_t tables = b->index->bytes - sw_transform_bytes(&b->index->fm) - b->header.length * 3 / 8;
-    uint64_t scratch =
-        sw_buckets_largest(&b->buckets, suffixes, suffixes->threads) + (uint64_t)suffixes->threads * SW_SCRATCH_KEPT;
+    uint64_t scratch = b->sorted_at_once + (uint64_t)suffixes->threads * SW_SCRATCH_KEPT;
     return OVERHEAD_BYTES + 2 * tables + sw_sort_text_bytes(suffixes->text.length) + sw_rank_bytes(suffixes) +
            2 * sw_buckets_bytes(suffixes) + scratch * sizeof(uint64_t);
 }
@@ -79,27 +92,49 @@ static uint64_t standing_bytes(const builder *b) {
 static uint64_t peak_bytes(builder *b, uint64_t passes) {
     const sw_suffixes *suffixes = &b->suffixes;
     sw_index_lay_out(b->index, &b->header, NULL);
-    uint64_t entries = SW_MAX(suffixes->text.length / passes, sw_buckets_largest(&b->buckets, suffixes, 1));
+    uint64_t entries = SW_MAX(suffixes->text.length / passes, b->largest_bucket);
     uint64_t after_sort = SW_MAX(entries * sizeof(uint64_t), b->header.length / 4);
     return standing_bytes(b) + SW_MAX(sw_ranking_bytes(suffixes), sw_transform_bytes(&b->index->fm) + after_sort);
 }
 
-/* Thins the suffix array, and then the k-mer table, until the build fits the budget. */
-static swathe_status plan(builder *b, const char *fasta, swathe_error *err) {
-    enum { AMPLE_PASSES = 32, TIGHT_PASSES = 64 };
-    const sw_index_header usual = b->header;
-    const uint64_t allowed = sw_memory_allowed() / 10 * 9, ample = peak_bytes(b, AMPLE_PASSES);
-    const uint64_t budget = b->options->memory ? b->options->memory : SW_MIN(allowed, ample);
-    for (uint64_t least; (least = peak_bytes(b, TIGHT_PASSES)) > budget;) {
+/* Thins the suffix array, and then the k-mer table, until the build fits the budget or they can be no thinner. Returns
+ * the least memory that it then takes. */
+static uint64_t thin_to_fit(builder *b, uint64_t budget) {
+    uint64_t least;
+    while ((least = peak_bytes(b, TIGHT_PASSES)) > budget) {
         bool can_thin = !b->options->sample && b->header.sample_shift < SPARSEST_UNASKED;
         if (b->header.k > SHORTEST_UNASKED_K && (!can_thin || b->header.sample_shift > 3)) b->header.k--;
         else if (can_thin) b->header.sample_shift++;
-        else
-            return sw_fail(err, SWATHE_ERR_MEMORY,
-                           "%s: indexing needs at least %" PRIu64 "M of memory, but %s %" PRIu64 "M", fasta,
-                           least / MEBIBYTE + 1, b->options->memory ? "--memory allows" : "this machine allows",
-                           budget / MEBIBYTE);
+        else break;
     }
+    return least;
+}
+
+static swathe_status refuse(const builder *b, const char *how_surely, uint64_t least, swathe_error *err) {
+    return sw_fail(err, SWATHE_ERR_MEMORY, "%s: indexing needs %s %" PRIu64 "M of memory, but %s %" PRIu64 "M",
+                   b->fasta, how_surely, least / MEBIBYTE + 1,
+                   b->options->memory ? "--memory allows" : "this machine allows", b->ceiling / MEBIBYTE);
+}
+
+/* Stops reading a large file as soon as the part read is too much. The whole is then judged by the file's size, as if
+ * it had no long runs of N, and generous room for poly-A. */
+static swathe_status check_so_far(void *context, uint64_t expected_letters, swathe_error *err) {
+    enum { WORTH_STOPPING = 1 << 28, POLY_A_SHARE = 400 };
+    builder *b = context;
+    if (expected_letters < b->genome.length + WORTH_STOPPING) return SWATHE_OK;
+    describe(b, b->genome.length);
+    if (thin_to_fit(b, b->ceiling) <= b->ceiling) return SWATHE_OK;
+    describe(b, expected_letters);
+    b->largest_bucket = b->suffixes.text.length / POLY_A_SHARE;
+    b->sorted_at_once = 3 * b->largest_bucket;
+    return refuse(b, "about", thin_to_fit(b, 0), err);
+}
+
+static swathe_status plan(builder *b, swathe_error *err) {
+    const sw_index_header usual = b->header;
+    const uint64_t budget = b->options->memory ? b->ceiling : SW_MIN(b->ceiling, peak_bytes(b, AMPLE_PASSES));
+    const uint64_t least = thin_to_fit(b, budget);
+    if (least > budget) return refuse(b, "at least", least, err);
     if (b->header.sample_shift != usual.sample_shift)
         sw_notify(&b->options->observer, SWATHE_NOTICE_INFO,
                   "to fit the memory, the index keeps 1 in %u suffixes in place of 1 in %u; mapping will be slower",
@@ -108,7 +143,7 @@ static swathe_status plan(builder *b, const char *fasta, swathe_error *err) {
     return SWATHE_OK;
 }
 
-static swathe_status make_image(builder *b, const char *stored_path, swathe_error *err) {
+static swathe_status make_image(builder *b, swathe_error *err) {
     swathe_index *index = b->index;
     const sw_genome *genome = &b->genome;
     sw_reference *reference = &index->reference;
@@ -116,7 +151,7 @@ static swathe_status make_image(builder *b, const char *stored_path, swathe_erro
     if (!image) return sw_fail_memory(err);
     sw_index_lay_out(index, &b->header, image);
     *index->header = b->header;
-    memcpy(index->stored_path, stored_path, b->header.path_bytes);
+    memcpy(index->stored_path, b->stored_path, b->header.path_bytes);
     memcpy(reference->contigs, genome->contigs.at, genome->contigs.count * sizeof(sw_contig));
     memcpy(reference->names, genome->names.at, genome->names.count);
     memcpy(reference->segments, genome->segments.at, genome->segments.count * sizeof(sw_segment));
@@ -126,15 +161,17 @@ static swathe_status make_image(builder *b, const char *stored_path, swathe_erro
     return SWATHE_OK;
 }
 
-static swathe_status build(builder *b, const char *fasta, const char *stored_path, swathe_error *err) {
+static swathe_status build(builder *b, swathe_error *err) {
     const swathe_observer *observer = &b->options->observer;
     sw_suffixes *suffixes = &b->suffixes;
     swathe_index *index = b->index;
     swathe_status status = swathe_tier_resolve(SWATHE_TIER_AUTO, &b->tier, err);
-    if (status == SWATHE_OK) status = sw_genome_read(&b->genome, fasta, suffixes->threads, b->tier, observer, err);
-    if (status == SWATHE_OK) status = prepare_text(b, stored_path, err);
-    if (status == SWATHE_OK) status = plan(b, fasta, err);
-    if (status == SWATHE_OK) status = make_image(b, stored_path, err);
+    if (status == SWATHE_OK)
+        status = sw_genome_read(&b->genome, b->fasta, suffixes->threads, b->tier, observer,
+                                (sw_genome_check){check_so_far, b}, err);
+    if (status == SWATHE_OK) status = prepare_text(b, err);
+    if (status == SWATHE_OK) status = plan(b, err);
+    if (status == SWATHE_OK) status = make_image(b, err);
     if (status == SWATHE_OK) status = sw_rank_sample(suffixes, observer, err);
     if (status == SWATHE_OK) status = sw_transform(&index->fm, suffixes, &b->buckets, b->room, observer, err);
     sw_pages_free(suffixes->ranks, sw_rank_bytes(suffixes));
@@ -152,9 +189,13 @@ swathe_status sw_index_build(const char *fasta, const char *stored_path, const s
     *out = NULL;
     if (options->sample < 0 || options->sample > 1 << SW_MOST_SAMPLE_SHIFT || (options->sample & (options->sample - 1)))
         return sw_fail(err, SWATHE_ERR_ARGUMENT, "--sample %d: expected 1, 2, 4, 8, 16, 32 or 64", options->sample);
-    builder b = {
-        .options = options, .suffixes.threads = sw_thread_count(options->threads), .index = calloc(1, sizeof *b.index)};
-    swathe_status status = b.index ? build(&b, fasta, stored_path, err) : sw_fail_memory(err);
+    builder b = {.options = options,
+                 .fasta = fasta,
+                 .stored_path = stored_path,
+                 .ceiling = options->memory ? options->memory : sw_memory_allowed() / 10 * 9,
+                 .suffixes.threads = sw_thread_count(options->threads),
+                 .index = calloc(1, sizeof *b.index)};
+    swathe_status status = b.index ? build(&b, err) : sw_fail_memory(err);
     sw_genome_free(&b.genome);
     sw_buckets_free(&b.buckets);
     if (status == SWATHE_OK) *out = b.index;

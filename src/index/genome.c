@@ -20,6 +20,8 @@ typedef struct {
     const char *path;
     const sw_read_kernels *kernels;
     const swathe_observer *observer;
+    sw_genome_check check;
+    uint64_t letters;
     SW_ARRAY(uint64_t) header_lines;
     bool warned_of_names;
 } genome_reader;
@@ -158,6 +160,7 @@ static swathe_status append_block(void *context, void *item, swathe_error *err) 
             !sw_append(&genome->names, text + record->name, record->name_length) || !sw_push(&genome->names, '\0') ||
             !append_contig(reading, text + record->letters, record->length))
             return sw_fail_memory(err);
+        reading->letters += record->length;
         warn_of_name(reading, genome->names.at + b->contigs.at[i].name);
     }
     if (b->batch.text.capacity > 4 * (size_t)BLOCK_LETTERS) sw_batch_free(&b->batch); /* a chromosome's worth */
@@ -165,6 +168,9 @@ static swathe_status append_block(void *context, void *item, swathe_error *err) 
         SW_MAX(genome->contigs.count, SW_MAX(genome->segments.count, genome->ambiguities.count)) > MOST_ENTRIES)
         return sw_fail(err, SWATHE_ERR_LIMIT, "%s: past the limit of 2^38 bases, or of 2^31 contigs or ambiguous runs",
                        reading->path);
+    const uint64_t expected = b->fraction > 0 ? (uint64_t)((double)reading->letters / b->fraction) : 0;
+    swathe_status status = reading->check.call(reading->check.context, expected, err);
+    if (status != SWATHE_OK) return status;
     return sw_report(reading->observer, (swathe_progress){"reading", "bases", genome->length, b->fraction}, err);
 }
 
@@ -210,10 +216,11 @@ static swathe_status finish(const genome_reader *reading, swathe_error *err) {
 }
 
 swathe_status sw_genome_read(sw_genome *genome, const char *path, int threads, swathe_tier tier,
-                             const swathe_observer *observer, swathe_error *err) {
+                             const swathe_observer *observer, sw_genome_check check, swathe_error *err) {
     bool letters[256] = {false};
     for (int c = 'A'; c <= 'Z'; c++) letters[c] = letters[c | 0x20] = true;
-    genome_reader reading = {.genome = genome, .kernels = sw_read_kernels_for(tier), .observer = observer};
+    genome_reader reading = {
+        .genome = genome, .kernels = sw_read_kernels_for(tier), .observer = observer, .check = check};
     /* Appending ORs into the last word, and clears the one after it. */
     if (!sw_push(&genome->words, 0)) return sw_fail_memory(err);
     swathe_status status = sw_reader_open(path, (sw_reader_rules){SW_MOST_BASES, letters}, &reading.reader, err);

@@ -19,8 +19,15 @@ typedef struct {
     uint64_t length;
 } sw_genome;
 
+/* Called as the genome grows, with the letters that the file's size suggests in all; 0 for a pipe. A failure ends the
+ * reading. */
+typedef struct {
+    swathe_status (*call)(void *context, uint64_t expected_letters, swathe_error *err);
+    void *context;
+} sw_genome_check;
+
 swathe_status sw_genome_read(sw_genome *genome, const char *path, int threads, swathe_tier tier,
-                             const swathe_observer *observer, swathe_error *err);
+                             const swathe_observer *observer, sw_genome_check check, swathe_error *err);
 void sw_genome_free(sw_genome *genome);
 
 #endif

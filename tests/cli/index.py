@@ -141,6 +141,13 @@ class IndexFile(Case):
         self.swathe("index", "--memory", f"{least}M", name)
         self.assertNotIn("sample\t1\n", self.swathe("index", "--check", name).stdout.decode())
 
+    def test_a_hopeless_budget_is_refused_before_a_large_file_is_read(self):
+        name = self.write("vast.fa", fasta({name: "ACGT" * 1100000 for name in "abc"}))
+        os.truncate(self.folder / name, 3 << 30)  # a hole, which would be an error if it were read
+        done = self.swathe("index", "-t1", "--memory", "10M", name, check=False)
+        self.assert_failed(done, "needs about")
+        self.assertIn(int(re.search(r"about (\d+)M", done.stderr)[1]), range(5000, 7000))
+
 
 if __name__ == "__main__":
     unittest.main()
