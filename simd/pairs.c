@@ -16,8 +16,23 @@ static uint8_t encode(const sw_codes *codes, const char *letters, size_t length,
     return (uint8_t)cells_highest(1, highest);
 }
 
+static int32_t mismatches(const uint8_t *query, const uint8_t *target, size_t length) {
+    size_t equal = 0, at = 0;
+    vec all = vec_zero();
+    for (size_t next = 0; length >= VEC_BYTES && next < length; at = next += VEC_BYTES) {
+        const size_t from = next + VEC_BYTES <= length ? next : length - VEC_BYTES;
+        const vec a = vec_load(query + from), b = vec_load(target + from);
+        equal += (size_t)__builtin_popcountll(vec_equal_bits(a, b) >> (next - from));
+        all = vec_max_u8(all, vec_max_u8(a, b));
+    }
+    bool has_n = vec_equal_bits(all, vec_splat_u8(SW_QUERY_N));
+    for (; at < length; at++) equal += query[at] == target[at], has_n |= (query[at] | target[at]) >= SW_QUERY_N;
+    return has_n ? -1 : (int32_t)(length - equal);
+}
+
 #define KERNEL(bytes)                                                                                                  \
     {VEC_BYTES / (bytes), SHAPE_FUNCTION(in_lanes, bytes), SHAPE_FUNCTION(striped, bytes),                             \
      SHAPE_FUNCTION(diagonal, bytes), SHAPE_FUNCTION(find, bytes)},
 
-const sw_pair_kernels SW_TIER_TABLE(sw_pairs) = {{FOR_EACH_CELL_WIDTH(KERNEL)}, encode};
+const sw_pair_kernels SW_TIER_TABLE(sw_pairs) = {
+    {FOR_EACH_CELL_WIDTH(KERNEL)}, encode, mismatches, SW_TIER_TABLE(sw_wavefront)};

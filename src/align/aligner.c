@@ -1,6 +1,7 @@
 /* The aligner's public face: options are checked, letters encoded and limits enforced here. */
 #include "align/aligner.h"
 
+#include "align/near.h"
 #include "align/table.h"
 #include "base/error.h"
 
@@ -83,6 +84,7 @@ swathe_status swathe_aligner_create(const swathe_align_options *options, swathe_
     swathe_aligner *aligner = *out = malloc(sizeof *aligner);
     if (!aligner) return sw_fail_memory(err);
     *aligner = (swathe_aligner){.options = *options, .rules = rules_of(options), .kernels = sw_pair_kernels_for(tier)};
+    aligner->losses = sw_losses_of(aligner);
     for (size_t i = 0; options->gaps.table && i < options->gaps.table_length; i++)
         aligner->dearest_in_table = sw_most(aligner->dearest_in_table, options->gaps.table[i]);
     return SWATHE_OK;

@@ -6,6 +6,7 @@
 #include "base/array.h"
 #include "score/matrix.h"
 #include "simd/sweep.h"
+#include "simd/wavefront.h"
 
 #include <swathe/align.h>
 
@@ -18,13 +19,19 @@ typedef struct {
 
 typedef SW_ARRAY(sw_pair *) sw_pair_list;
 
+/* For a shortcut that may fail. Neighbouring jobs are alike, so each failure leaves it out for longer. */
+typedef struct {
+    unsigned skips, next_skips;
+} sw_backoff;
+
 struct swathe_aligner {
     swathe_align_options options;
     sw_rules rules;
     const sw_pair_kernels *kernels;
     int32_t dearest_in_table;
-    unsigned narrow_skips, narrow_backoff; /* after 8 bits fail, they are left out for a while */
-    double usual_loss;                     /* per letter, that few of the last pairs in lanes exceeded; 0 if unknown */
+    sw_losses losses;
+    sw_backoff narrow, wavefront;
+    double usual_loss; /* per letter, that few of the last pairs in lanes exceeded; 0 if unknown */
     sw_arena codes, cigars;
     SW_ARRAY(sw_pair) pairs;
     sw_pair_list waiting, strayed;

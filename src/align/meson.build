@@ -4,6 +4,7 @@ library_sources += files(
   'dot_plot.c',
   'files.c',
   'guess.c',
+  'near.c',
   'read_fit.c',
   'report.c',
   'schedule.c',

@@ -1,5 +1,6 @@
 /* Gives each pair a shape and a width, groups pairs for the lanes, and redoes wider what is not exact. */
 #include "align/guess.h"
+#include "align/near.h"
 #include "align/table.h"
 #include "align/trace.h"
 
@@ -54,18 +55,18 @@ static bool finish(const schedule *s, const sw_pair *pair, swathe_shape shape, i
     return sw_trace_finish(s->aligner, &trace, result);
 }
 
-/* Whether to try 8 bits. Neighbouring jobs are alike, so after a failure they are left out for longer each time. */
-static bool tries_narrow(swathe_aligner *aligner) {
-    if (!aligner->narrow_skips || aligner->options.bits) return true;
-    aligner->narrow_skips--;
+static bool is_due(sw_backoff *backoff) {
+    if (!backoff->skips) return true;
+    backoff->skips--;
     return false;
 }
 
-static void note_narrow(swathe_aligner *aligner, bool worked) {
-    aligner->narrow_skips = worked ? 0 : aligner->narrow_backoff;
-    aligner->narrow_backoff =
-        worked ? aligner->narrow_backoff / 2 : SW_MIN(2 * aligner->narrow_backoff + 1, LONGEST_BACKOFF);
+static void note_outcome(sw_backoff *backoff, bool worked) {
+    backoff->skips = worked ? 0 : backoff->next_skips;
+    backoff->next_skips = worked ? backoff->next_skips / 2 : SW_MIN(2 * backoff->next_skips + 1, LONGEST_BACKOFF);
 }
+
+static bool tries_narrow(swathe_aligner *aligner) { return aligner->options.bits || is_due(&aligner->narrow); }
 
 /* Runs the lanes or the striped kernel, and finishes the pairs that it gets exact. If their bands are `guessed`, a pair
  * that could do better outside its band is left in aligner->strayed. */
@@ -86,7 +87,7 @@ static bool run(const schedule *s, swathe_shape shape, int bytes, sw_pair *const
         if (pair->exact && !(strayed ? sw_push(&aligner->strayed, pair) : finish(s, pair, shape, bytes, &kept)))
             return false;
     }
-    if (bytes == 1) note_narrow(aligner, 2 * exact > count);
+    if (bytes == 1) note_outcome(&aligner->narrow, 2 * exact > count);
     return true;
 }
 
@@ -113,6 +114,12 @@ static bool lanes_have_room(const schedule *s, int32_t rows, int32_t columns) {
 }
 
 static bool align_alone(const schedule *s, sw_pair *pair, int bytes) {
+    /* A long pair always tries: failing costs it a few percent, and success saves nearly all. */
+    if (s->aligner->losses.unit && (pair->rows >= LONG_PAIR || is_due(&s->aligner->wavefront))) {
+        if (!sw_align_by_wavefront(s->aligner, pair, result_for(s, pair))) return false;
+        note_outcome(&s->aligner->wavefront, pair->exact);
+        if (pair->exact) return true;
+    }
     for (; bytes <= 4 && suits_stripes(s, pair, bytes); bytes *= 2) {
         if (bytes == 1 && !tries_narrow(s->aligner)) continue;
         if (!run(s, SWATHE_SHAPE_STRIPED, bytes, &pair, 1, false)) return false;
@@ -221,6 +228,9 @@ bool sw_align_pairs(swathe_aligner *aligner, swathe_alignment *results) {
     const bool has_company = aligner->pairs.count > 1 || aligner->options.shape == SWATHE_SHAPE_LANES;
     aligner->waiting.count = 0;
     for (sw_pair *pair = aligner->pairs.at; pair < aligner->pairs.at + aligner->pairs.count; pair++) {
+        pair->exact = false;
+        if (!sw_align_gapless(aligner, pair, result_for(&s, pair))) return false;
+        if (pair->exact) continue;
         bool done;
         if (aligner->options.gaps.table) done = sw_align_in_table(aligner, pair, result_for(&s, pair));
         else if (!pair->rows || !pair->columns) {

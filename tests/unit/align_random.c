@@ -187,6 +187,47 @@ static void tiny_pairs_are_the_same_in_every_kernel(void **state) {
 static void short_pairs_are_the_same_in_every_kernel(void **state) { (void)state, compare_kernels(250, 0, 300, 40); }
 static void long_pairs_are_the_same_in_every_kernel(void **state) { (void)state, compare_kernels(60, 600, 3000, 1); }
 
+/* The query with a few changes, some of them gaps. */
+static swathe_sequence draw_near(trial *t, swathe_sequence query) {
+    char *letters = malloc(2 * query.length + 1);
+    assert_non_null(letters);
+    const int rarity = 10 << below(t, 7);
+    size_t length = 0;
+    for (size_t i = 0; i < query.length; i++) {
+        const int change = below(t, rarity) ? -1 : below(t, 4);
+        if (change == 0) i += (size_t)below(t, 9);
+        if (change == 1) letters[length++] = draw_letter(t);
+        if (change) letters[length++] = change > 1 ? draw_letter(t) : query.letters[i];
+    }
+    return (swathe_sequence){letters, length};
+}
+
+static void near_identical_pairs_are_the_same_by_wavefront(void **state) {
+    (void)state;
+    size_t gapped_by_wavefront = 0;
+    for (int seed = 1; seed <= 1500; seed++) {
+        trial t = draw_trial(seed, 0, seed % 50 ? 200 : 3000, 6);
+        t.options.mode = SWATHE_MODE_GLOBAL, t.options.free_ends = 0, t.options.tier = SWATHE_TIER_SCALAR;
+        swathe_aligner *scalar = aligner_with(t.options);
+        do t.options.tier = (swathe_tier)below(&t, SWATHE_TIER_COUNT);
+        while (!swathe_tier_available(t.options.tier));
+        swathe_aligner *chosen = aligner_with(t.options);
+        for (size_t i = 0; i < t.count; i++) {
+            free((char *)t.targets[i].letters);
+            t.targets[i] = draw_near(&t, t.queries[i]);
+            swathe_alignment wanted, got;
+            assert_ok(swathe_align(scalar, t.queries[i], t.targets[i], &wanted, NULL));
+            assert_ok(swathe_align(chosen, t.queries[i], t.targets[i], &got, NULL));
+            if (!agree(SWATHE_DETAIL_CIGAR, &wanted, &got)) fail_msg("seed %d, pair %zu", seed, i);
+            gapped_by_wavefront += got.shape == SWATHE_SHAPE_WAVEFRONT && got.cigar_length > 1;
+        }
+        swathe_aligner_free(scalar);
+        swathe_aligner_free(chosen);
+        release(&t);
+    }
+    assert_true(gapped_by_wavefront > 100);
+}
+
 static void one_query_against_many_equals_a_loop(void **state) {
     (void)state;
     for (int seed = 1; seed <= 150; seed++) {
@@ -282,6 +323,7 @@ int main(void) {
         cmocka_unit_test(tiny_pairs_are_the_same_in_every_kernel),
         cmocka_unit_test(short_pairs_are_the_same_in_every_kernel),
         cmocka_unit_test(long_pairs_are_the_same_in_every_kernel),
+        cmocka_unit_test(near_identical_pairs_are_the_same_by_wavefront),
         cmocka_unit_test(one_query_against_many_equals_a_loop),
         cmocka_unit_test(a_table_of_affine_costs_changes_nothing),
         cmocka_unit_test(ties_are_all_that_enumeration_finds),
