@@ -2,6 +2,8 @@
 #ifndef SW_SIMD_VEC_H
 #define SW_SIMD_VEC_H
 
+#include "simd/inline.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
@@ -25,9 +27,6 @@ typedef simde__m128i vec;
 #define VEC_WHOLE(op) simde_mm_##op##_si128
 #define VEC_RARE(op) VEC_OP(op)
 #endif
-
-/* For functions whose leading arguments are constants wherever they are used, so that each use keeps only its case. */
-#define SPECIALISED static inline __attribute__((always_inline))
 
 /* A vector is made of 16-byte parts, which byte shuffles and unpacks do not cross. */
 enum { VEC_BYTES = sizeof(vec), VEC_PARTS = VEC_BYTES / 16 };

@@ -1,5 +1,7 @@
 #include "align/read_fit.h"
 
+#include "simd/inline.h"
+
 #include <swathe/cigar.h>
 
 #include <stdlib.h>
@@ -16,23 +18,21 @@ typedef struct {
     int64_t full;
 } lane;
 
-#define FOR_EACH_CELL_SIZE static inline __attribute__((always_inline))
-
 /* The loss up to an aligned pair; `full` if the cell is dead. */
-FOR_EACH_CELL_SIZE int64_t loss_at(lane cells, size_t row, size_t column) {
+SPECIALISED int64_t loss_at(lane cells, size_t row, size_t column) {
     uint32_t credit = 0;
     memcpy(&credit, cells.cells + row * cells.row_step + column * cells.cell_step, cells.cell_bytes);
     return cells.full - credit;
 }
 
-FOR_EACH_CELL_SIZE size_t best_column(lane cells, size_t row) {
+SPECIALISED size_t best_column(lane cells, size_t row) {
     size_t column = 0;
     for (int64_t best = loss_at(cells, row, cells.best); loss_at(cells, row, column) != best;) column++;
     return column;
 }
 
 /* Sets the job's loss and query_end, and returns the last pair's column. */
-FOR_EACH_CELL_SIZE size_t find_end(lane cells, const sw_band_losses *losses, sw_fit *job) {
+SPECIALISED size_t find_end(lane cells, const sw_band_losses *losses, sw_fit *job) {
     size_t best_row = job->length - 1;
     int64_t best = loss_at(cells, best_row, cells.best), clip = job->end_clip;
     for (size_t row = best_row; row-- && (clip += losses->unaligned_base) <= best;) {
@@ -50,8 +50,8 @@ FOR_EACH_CELL_SIZE size_t find_end(lane cells, const sw_band_losses *losses, sw_
 }
 
 /* Finds the shortest gap that reaches the pair at (*row, *column) with the given loss, and moves to the pair before. */
-FOR_EACH_CELL_SIZE uint32_t cross_gap(lane cells, const sw_band_losses *losses, size_t width, int64_t loss, size_t *row,
-                                      size_t *column) {
+SPECIALISED uint32_t cross_gap(lane cells, const sw_band_losses *losses, size_t width, int64_t loss, size_t *row,
+                               size_t *column) {
     int64_t deletion = losses->deletion_first, insertion = losses->insertion_first;
     for (size_t gap = 1;; gap++, deletion += losses->deletion_next, insertion += losses->insertion_next) {
         if (gap <= *column && loss_at(cells, *row - 1, *column - gap) + deletion == loss) {
@@ -68,7 +68,7 @@ FOR_EACH_CELL_SIZE uint32_t cross_gap(lane cells, const sw_band_losses *losses, 
 }
 
 /* Walking back, staying on the diagonal whenever that is optimal pushes each gap as far left as it can go. */
-FOR_EACH_CELL_SIZE void trace(lane cells, sw_fitter *fitter, sw_fit *job) {
+SPECIALISED void trace(lane cells, sw_fitter *fitter, sw_fit *job) {
     const sw_band_losses *losses = &fitter->losses;
     size_t column = find_end(cells, losses, job), row = job->query_end - 1, run_end = row + 1, count = 0;
     if (!job->found) return;

@@ -5,8 +5,7 @@
 
 #include "io/bam.h"
 #include "job/format/format.h"
-
-#define SW_INLINE static inline __attribute__((always_inline))
+#include "simd/inline.h"
 
 /* One record. */
 typedef struct {
@@ -93,7 +92,7 @@ static inline size_t sw_line_room(const sw_record_style *style, const sw_line *l
 typedef bool sw_line_writer(sw_text *out, const sw_record_style *style, const sw_line *l);
 
 /* `l` has what all the read's records share. */
-SW_INLINE bool sw_write_read(sw_text *out, const sw_record_style *style, sw_line l, sw_line_writer *write) {
+SPECIALISED bool sw_write_read(sw_text *out, const sw_record_style *style, sw_line l, sw_line_writer *write) {
     const swathe_mapping *mapping = l.mapping;
     const unsigned flag = l.flag, piece_flag = style->job->pieces_as_secondary ? BAM_FSECONDARY : BAM_FSUPPLEMENTARY;
     if (!mapping->piece_count) {
@@ -118,8 +117,8 @@ SW_INLINE bool sw_write_read(sw_text *out, const sw_record_style *style, sw_line
     return true;
 }
 
-SW_INLINE bool sw_write_lines(sw_text *out, const sw_record_style *style, const sw_mapped_reads *mapped,
-                              sw_line_writer *write) {
+SPECIALISED bool sw_write_lines(sw_text *out, const sw_record_style *style, const sw_mapped_reads *mapped,
+                                sw_line_writer *write) {
     const swathe_read *reads = mapped->reads;
     for (size_t i = 0; i < mapped->count; i++) {
         const bool first = reads[i].pairs_with_next, paired = first || (i && reads[i - 1].pairs_with_next);

@@ -25,18 +25,18 @@ static inline char *sw_put_cigar(char *to, const swathe_placement *alignment, bo
     return to;
 }
 
-SW_INLINE char *sw_begin_tag(char *to, const char *name, char type, bool binary) {
+SPECIALISED char *sw_begin_tag(char *to, const char *name, char type, bool binary) {
     if (binary) return sw_put_bytes(to, (char[]){name[0], name[1], type}, 3);
     return sw_put_bytes(to, (char[]){'\t', name[0], name[1], ':', type, ':'}, 6);
 }
 
-SW_INLINE char *sw_end_text_tag(char *to, bool binary) {
+SPECIALISED char *sw_end_text_tag(char *to, bool binary) {
     *to = '\0';
     return to + binary;
 }
 
 /* In BAM it takes the smallest type that holds it, as htslib would give it. */
-SW_INLINE char *sw_put_number_tag(char *to, const char *name, uint32_t value, bool binary) {
+SPECIALISED char *sw_put_number_tag(char *to, const char *name, uint32_t value, bool binary) {
     if (!binary) return sw_put_short_number(sw_begin_tag(to, name, 'i', false), value);
     const unsigned width = (value > UINT8_MAX) + (value > UINT16_MAX);
     to = sw_begin_tag(to, name, "CSI"[width], true);
@@ -72,7 +72,7 @@ static inline char *sw_put_alternatives(char *to, const sw_record_style *style, 
 }
 
 /* All but the extras. */
-SW_INLINE char *sw_put_tags(char *to, const sw_record_style *style, const sw_line *l, bool binary) {
+SPECIALISED char *sw_put_tags(char *to, const sw_record_style *style, const sw_line *l, bool binary) {
     const swathe_placement *own = l->own;
     if (own) {
         to = sw_put_number_tag(to, "NM", own->edits, binary);
