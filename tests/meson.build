@@ -27,6 +27,7 @@ unit_tests = {
   'index': [dependency('libdivsufsort')],
   'join': [],
   'machine': [],
+  'phylogeny': [],
   'mapper': [dependency('parasail-1')],
   'read_fit': [],
   'search': [],
@@ -55,6 +56,8 @@ foreach name : [
   'sheets',
   'align',
   'matrix',
+  'columns',
+  'phylogeny',
   'search',
 ]
   test(name, python, suite: 'cli', timeout: 600, args: ['-B', files('cli' / name + '.py')],

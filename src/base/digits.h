@@ -35,4 +35,16 @@ static inline char *sw_put_signed(char *to, int64_t value) {
     return sw_put_number(to + (value < 0), (uint64_t)(value < 0 ? -value : value));
 }
 
+/* With 1 to 8 decimals, and a point in any locale. The value is finite, and of either sign below 10^10. */
+static inline char *sw_put_fixed(char *to, double value, int decimals) {
+    static const uint64_t units[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
+    const uint64_t unit = units[decimals], scaled = (uint64_t)((value < 0 ? -value : value) * (double)unit + 0.5);
+    *to = '-';
+    to = sw_put_number(to + (value < 0 && scaled), scaled / unit);
+    const uint64_t digits = (sw_eight_digits(scaled % unit) | 0x3030303030303030) >> 8 * (8 - decimals);
+    *to++ = '.';
+    memcpy(to, &digits, sizeof digits);
+    return to + decimals;
+}
+
 #endif

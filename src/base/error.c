@@ -37,3 +37,9 @@ swathe_status sw_report(const swathe_observer *observer, swathe_progress progres
     if (!observer->progress || observer->progress(observer->user, &progress)) return SWATHE_OK;
     return sw_fail(err, SWATHE_ERR_CANCELLED, "stopped while %s", progress.stage);
 }
+
+void sw_describe_file(swathe_error *err, const char *path) {
+    if (!err) return;
+    const swathe_error reason = *err;
+    sw_describe(err, "%s: %s", strcmp(path, "-") == 0 ? "standard input" : path, reason.message);
+}

@@ -30,4 +30,13 @@ static inline int sw_random_pick(sw_random *random, const double *chances, int c
     return picked;
 }
 
+/* The numbers below `count`, shuffled. */
+static inline void sw_random_order(sw_random *random, uint32_t *order, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t other = sw_random_below(random, i + 1);
+        order[i] = other < i ? order[other] : i;
+        order[other] = i;
+    }
+}
+
 #endif

@@ -1,10 +1,13 @@
 swathe = executable('swathe', install: true, dependencies: internal_dep, sources: files(
   'align.c',
   'bench.c',
+  'columns.c',
   'command.c',
   'commands.c',
   'completions.c',
   'console.c',
+  'distance.c',
+  'dnds.c',
   'index.c',
   'main.c',
   'manual.c',
@@ -12,6 +15,7 @@ swathe = executable('swathe', install: true, dependencies: internal_dep, sources
   'matrix.c',
   'merge.c',
   'search.c',
+  'tree.c',
 ))
 
 if meson.can_run_host_binaries()

@@ -102,6 +102,13 @@ swathe_status sw_output_save(const char *path, const void *bytes, size_t size, s
     return sw_output_close(&output, status, err);
 }
 
+swathe_status sw_output_save_text(const char *path, sw_text *text, bool whole, swathe_error *err) {
+    const swathe_status status = whole ? sw_output_save(path, text->at, text->count, err) : sw_fail_memory(err);
+    free(text->at);
+    *text = (sw_text){0};
+    return status;
+}
+
 swathe_status sw_output_check_distinct(const char *path, const char *input, swathe_error *err) {
     struct stat written, read;
     if (!path || !input || stat(path, &written) != 0 || !S_ISREG(written.st_mode)) return SWATHE_OK;
@@ -124,4 +131,14 @@ bool sw_outputs_collide(const char *path, const char *other) {
     const char *names[] = {split_path(path, folders), split_path(other, folders + 1)};
     return names[0] && names[1] && strcmp(names[0], names[1]) == 0 && strcmp(path, "/dev/null") != 0 &&
            folders[0].st_dev == folders[1].st_dev && folders[0].st_ino == folders[1].st_ino;
+}
+
+swathe_status sw_outputs_check(const char *const *paths, size_t count, const char *input, swathe_error *err) {
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = 0; paths[i] && j < i; j++)
+            if (paths[j] && sw_outputs_collide(paths[i], paths[j]))
+                return sw_fail(err, SWATHE_ERR_ARGUMENT, "%s: two outputs would go there", paths[i]);
+        if (sw_output_check_distinct(paths[i], input, err) != SWATHE_OK) return SWATHE_ERR_ARGUMENT;
+    }
+    return SWATHE_OK;
 }

@@ -3,6 +3,8 @@
 #ifndef SW_IO_OUTPUT_H
 #define SW_IO_OUTPUT_H
 
+#include "base/array.h"
+
 #include <swathe/core.h>
 
 /* Starts zeroed. */
@@ -25,10 +27,16 @@ swathe_status sw_output_close(sw_output *output, swathe_status status, swathe_er
 /* Opens, writes and closes in one step. */
 swathe_status sw_output_save(const char *path, const void *bytes, size_t size, swathe_error *err);
 
+/* The same for a text, which it releases. Unless the text is `whole`, it fails as out of memory. */
+swathe_status sw_output_save_text(const char *path, sw_text *text, bool whole, swathe_error *err);
+
 /* Refuses an output path that is the same file as `input`. Either may be NULL. */
 swathe_status sw_output_check_distinct(const char *path, const char *input, swathe_error *err);
 
 /* Whether two paths, of files that need not exist yet, name one. */
 bool sw_outputs_collide(const char *path, const char *other);
+
+/* Refuses outputs of which two are one file, or one is the input. Any may be NULL. */
+swathe_status sw_outputs_check(const char *const *paths, size_t count, const char *input, swathe_error *err);
 
 #endif

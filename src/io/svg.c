@@ -57,7 +57,8 @@ sw_svg sw_svg_begin(double width, double height, const char *title) {
     sw_svg svg = {0};
     const long w = lround(width), h = lround(height);
     put(&svg,
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%ld\" height=\"%ld\" viewBox=\"0 0 %ld %ld\" "
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" "
+        "width=\"%ld\" height=\"%ld\" viewBox=\"0 0 %ld %ld\" "
         "font-family=\"Helvetica, Arial, sans-serif\">\n<title>",
         w, h, w, h);
     put_escaped(&svg, title);
@@ -93,6 +94,18 @@ void sw_svg_line(sw_svg *svg, double x1, double y1, double x2, double y2, const 
     sw_svg_path_end(svg);
 }
 
+void sw_svg_define_shape(sw_svg *svg, char name, const char *outline) {
+    put(svg, "<defs><path id=\"%c\" fill-rule=\"evenodd\" transform=\"scale(.01)\" d=\"%s\"/></defs>\n", name, outline);
+}
+
+void sw_svg_shape(sw_svg *svg, char name, double x, double y, double width, double height, const char *colour) {
+    put(svg, "<use xlink:href=\"#%c\" fill=\"%s\"", name, colour);
+    put_number(svg, " transform=\"matrix(", width, " 0 0 ");
+    put_number(svg, "", height, " ");
+    put_number(svg, "", x, " ");
+    put_number(svg, "", y, ")\"/>\n");
+}
+
 void sw_svg_text(sw_svg *svg, double x, double y, sw_svg_font font, const char *format, ...) {
     static const char *const anchors[] = {"start", "middle", "end"};
     char *text;
@@ -113,8 +126,5 @@ void sw_svg_text(sw_svg *svg, double x, double y, sw_svg_font font, const char *
 
 swathe_status sw_svg_save(sw_svg *svg, const char *path, swathe_error *err) {
     put(svg, "</svg>\n");
-    swathe_status status = svg->failed ? sw_fail_memory(err) : sw_output_save(path, svg->text.at, svg->text.count, err);
-    free(svg->text.at);
-    *svg = (sw_svg){0};
-    return status;
+    return sw_output_save_text(path, &svg->text, !svg->failed, err);
 }

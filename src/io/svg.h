@@ -41,6 +41,10 @@ void sw_svg_path_begin(sw_svg *svg, const char *colour, double thickness);
 void sw_svg_path_point(sw_svg *svg, double x, double y, bool joined);
 void sw_svg_path_end(sw_svg *svg);
 
+/* A shape is SVG path data within a box of 100 by 100, named by a letter. Once defined, it can fill any box. */
+void sw_svg_define_shape(sw_svg *svg, char name, const char *outline);
+void sw_svg_shape(sw_svg *svg, char name, double x, double y, double width, double height, const char *colour);
+
 /* Writes the picture, whole or not at all, and releases it either way. */
 swathe_status sw_svg_save(sw_svg *svg, const char *path, swathe_error *err);
 

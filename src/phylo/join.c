@@ -11,15 +11,13 @@
 
 enum { SCAN_LANES = 16, PREFETCH_ROWS = 24 };
 
-static size_t triangle_size(size_t count) { return count * (count - 1) / 2 * sizeof(float); }
-
 bool sw_triangle_init(sw_triangle *triangle, size_t count) {
-    *triangle = (sw_triangle){sw_pages_take(triangle_size(count)), count};
+    *triangle = (sw_triangle){sw_pages_take(sw_triangle_size(count)), count};
     return triangle->cells != NULL;
 }
 
 void sw_triangle_free(sw_triangle *triangle) {
-    sw_pages_free(triangle->cells, triangle_size(triangle->count));
+    sw_pages_free(triangle->cells, sw_triangle_size(triangle->count));
     triangle->cells = NULL;
 }
 

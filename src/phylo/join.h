@@ -10,6 +10,8 @@ typedef struct {
     size_t count;
 } sw_triangle;
 
+static inline size_t sw_triangle_size(size_t count) { return count * (count - 1) / 2 * sizeof(float); }
+
 /* All zero at first. False when out of memory. */
 bool sw_triangle_init(sw_triangle *triangle, size_t count);
 void sw_triangle_free(sw_triangle *triangle);

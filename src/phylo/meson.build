@@ -1,1 +1,17 @@
-library_sources += files('join.c')
+library_sources += files(
+  'bootstrap.c',
+  'branches.c',
+  'codons.c',
+  'distance.c',
+  'dnds.c',
+  'draw.c',
+  'fill.c',
+  'join.c',
+  'matrix.c',
+  'model.c',
+  'packed.c',
+  'root.c',
+  'taxa.c',
+  'tree.c',
+  'write.c',
+)
