@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/machine.h"
 #include "index/genome.h"
+#include "io/scratch.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -24,16 +25,6 @@ typedef struct {
     uint64_t begin, end;
 } stretch;
 
-static bool read_at(int descriptor, void *into, size_t size, uint64_t offset) {
-    for (size_t done = 0; done < size;) {
-        ssize_t got = pread(descriptor, (char *)into + done, size - done, (off_t)(offset + done));
-        if (got == 0) errno = EIO; /* it shrank */
-        if (got <= 0 && errno != EINTR) return false;
-        done += got > 0 ? (size_t)got : 0;
-    }
-    return true;
-}
-
 /* Adds to *sum the XXH3 of each chunk, seeded with its offset. False, with errno set, if reading fails. */
 static bool add_checksums(stretch bytes, int threads, uint64_t *sum) {
     uint64_t total = 0;
@@ -46,7 +37,7 @@ static bool add_checksums(stretch bytes, int threads, uint64_t *sum) {
             size_t size = SW_MIN(bytes.end - at, CHUNK_BYTES);
             char *chunk = bytes.memory ? bytes.memory + at : buffer;
             if (!chunk) failure = ENOMEM;
-            else if (bytes.descriptor >= 0 && !read_at(bytes.descriptor, chunk, size, at)) failure = errno;
+            else if (bytes.descriptor >= 0 && !sw_read_at(bytes.descriptor, chunk, size, at)) failure = errno;
             else total += XXH3_64bits_withSeed(chunk, size, at);
         }
         free(buffer);
@@ -88,7 +79,8 @@ static bool is_plausible(const sw_index_header *h) {
 static swathe_status read_header(swathe_index *index, int descriptor, const char *path, sw_index_header *header,
                                  swathe_error *err) {
     struct stat file;
-    if (fstat(descriptor, &file) != 0 || !read_at(descriptor, header, SW_MIN((size_t)file.st_size, sizeof *header), 0))
+    if (fstat(descriptor, &file) != 0 ||
+        !sw_read_at(descriptor, header, SW_MIN((size_t)file.st_size, sizeof *header), 0))
         return sw_fail_errno(err, path);
     uint64_t size = (uint64_t)file.st_size;
     if (memcmp(header->magic, MAGIC, SW_MIN(size, sizeof MAGIC)) != 0)

@@ -181,7 +181,8 @@ static swathe_status run_range(sw_job *j, const sw_pipeline *pipeline, swathe_er
     swathe_error reason;
     j->head.count = 0;
     sw_input_close(&j->input);
-    swathe_status status = sw_input_open(&j->input, j->job, j->lane, (sw_input_plan){NULL, true, ranges}, &reason);
+    swathe_status status =
+        sw_input_open(&j->input, j->job, j->lane, (sw_input_plan){NULL, true, .ranges = ranges}, &reason);
     if (status == SWATHE_OK) status = sw_pipeline_run(pipeline, &reason);
     if (status != SWATHE_ERR_FORMAT) return status == SWATHE_OK ? status : sw_fail(err, status, "%s", reason.message);
     return sw_fail(err, status,

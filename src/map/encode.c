@@ -1,15 +1,9 @@
 #include "map/encode.h"
 
 #include "base/error.h"
+#include "io/letters.h"
 
 #include <xxhash.h>
-
-/* Each letter as it is written out, or 0 if it is none. */
-static const char UPPER_CASE[256] = {
-#define BOTH_CASES(letter) [letter] = (letter), [(letter) | 0x20] = (letter)
-    BOTH_CASES('A'), BOTH_CASES('C'), BOTH_CASES('G'), BOTH_CASES('T'), BOTH_CASES('M'), BOTH_CASES('R'),
-    BOTH_CASES('W'), BOTH_CASES('S'), BOTH_CASES('Y'), BOTH_CASES('K'), BOTH_CASES('V'), BOTH_CASES('H'),
-    BOTH_CASES('D'), BOTH_CASES('B'), BOTH_CASES('N'), ['U'] = 'T',     ['u'] = 'T',     ['.'] = 'N'};
 
 static size_t word_count(int32_t length) { return (size_t)length / SW_WORD_BASES + 1; }
 
@@ -19,11 +13,6 @@ static void reverse_words(const uint64_t *from, int32_t length, uint64_t flip, u
     for (; left >= SW_WORD_BASES; left -= SW_WORD_BASES)
         *to++ = sw_reverse_bases(sw_bases_at((const uint8_t *)from, left - SW_WORD_BASES)) ^ flip;
     *to = sw_reverse_bases(from[0]) >> 1 >> (63 - 2 * left) ^ flip;
-}
-
-static swathe_status describe_byte(char byte, const char *what, swathe_error *reason) {
-    if (byte > ' ' && byte <= '~') return sw_fail(reason, SWATHE_ERR_FORMAT, "'%c' is not %s", byte, what);
-    return sw_fail(reason, SWATHE_ERR_FORMAT, "byte 0x%02x is not %s", (uint8_t)byte, what);
 }
 
 /* For a read with lower case or ambiguous letters. */
@@ -36,9 +25,9 @@ static swathe_status pack_slowly(swathe_mapper *mapper, sw_read *read, uint64_t 
     if (!letters || !plain || !ambiguous) return sw_fail_memory(reason);
     memset(ambiguous, 0, words * sizeof *ambiguous);
     for (size_t i = 0; i < length; i++) {
-        char letter = plain[i] = letters[i] = UPPER_CASE[(uint8_t)read->letters[i]];
+        char letter = plain[i] = letters[i] = SW_READ_LETTERS[(uint8_t)read->letters[i]];
         if ((letter == 'A') | (letter == 'C') | (letter == 'G') | (letter == 'T')) continue;
-        if (!letter) return describe_byte(read->letters[i], "a nucleotide", reason);
+        if (!letter) return sw_fail_byte(read->letters[i], "a nucleotide", reason);
         plain[i] = 'A';
         ambiguous[i / SW_WORD_BASES] |= (uint64_t)3 << i % SW_WORD_BASES * 2;
         size_t first = i < SW_FLOOR_SPAN ? 0 : i - SW_FLOOR_SPAN + 1;
@@ -80,11 +69,7 @@ swathe_status sw_encode_read(swathe_mapper *mapper, const swathe_read *input, sw
                       .least_hope = SW_NO_COST,
                       .exhausted = (int32_t)length < setup->seed_length ||
                                    (int32_t)length * setup->options.match < setup->options.least_score};
-    if (!setup->read_kernels->floor_qualities(qualities, length, floors)) {
-        const char *bad = qualities;
-        while (*bad >= SW_LOWEST_QUALITY && *bad <= SW_HIGHEST_QUALITY) bad++;
-        return describe_byte(*bad, "a quality", reason);
-    }
+    if (!setup->read_kernels->floor_qualities(qualities, length, floors)) return sw_fail_qualities(qualities, reason);
     if (!setup->read_kernels->pack(input->letters, length, (uint8_t *)bases)) {
         swathe_status status = pack_slowly(mapper, read, bases, floors, reason);
         if (status != SWATHE_OK) return status;

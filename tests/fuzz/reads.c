@@ -9,7 +9,7 @@ static void read_all(const swathe_map_job *job, size_t batch, const sw_source_ra
     sw_input_block block = {0};
     sw_text text = {0};
     swathe_error err = {""};
-    bool going = succeeded(sw_input_open(&input, job, 0, (sw_input_plan){NULL, ranges, ranges}, &err), &err);
+    bool going = succeeded(sw_input_open(&input, job, 0, (sw_input_plan){NULL, ranges, .ranges = ranges}, &err), &err);
     while (going && succeeded(sw_input_fill(&input, &block, batch, 1000, &err), &err) && block.count) {
         going = succeeded(sw_input_list_reads(&input, &block, &err), &err);
         for (size_t i = 0; going && i < block.extras.count; i++) {

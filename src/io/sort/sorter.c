@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/machine.h"
+#include "io/scratch.h"
 #include "io/sort/runs.h"
 
 #include <errno.h>
@@ -36,13 +37,10 @@ struct sw_sorter {
 };
 
 static swathe_status add_file(sw_sorter *sorter, const char *folder, swathe_error *err) {
-    sw_text path = {0};
-    if (!sw_appendf(&path, "%s/swathe-XXXXXX", folder)) return sw_fail_memory(err);
-    const int descriptor = mkostemp(path.at, O_CLOEXEC);
-    if (descriptor >= 0) sorter->files[sorter->file_count++].descriptor = descriptor;
-    swathe_status status = descriptor >= 0 && unlink(path.at) == 0 ? SWATHE_OK : sw_fail_errno(err, sorter->name.at);
-    free(path.at);
-    return status;
+    const int descriptor = sw_scratch_open(folder);
+    if (descriptor < 0) return sw_fail_errno(err, sorter->name.at);
+    sorter->files[sorter->file_count++].descriptor = descriptor;
+    return SWATHE_OK;
 }
 
 swathe_status sw_sorter_new(uint64_t memory, int workers, const char *folder, sw_sorter **out, swathe_error *err) {

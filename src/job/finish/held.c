@@ -4,6 +4,7 @@
 #include "base/machine.h"
 #include "base/pipeline.h"
 #include "io/bgzf.h"
+#include "io/scratch.h"
 #include "job/shard/label.h"
 
 #include <stdlib.h>
@@ -18,8 +19,7 @@ static uint64_t memory_budget(const sw_sink_plan *plan) {
 }
 
 swathe_status sw_held_open(sw_held *held, const sw_sink_plan *plan, swathe_error *err) {
-    const char *folder = plan->output->scratch ? plan->output->scratch : getenv("TMPDIR");
-    if (!folder || !*folder) folder = "/tmp";
+    const char *folder = sw_scratch_folder(plan->output->scratch);
     const uint64_t memory = memory_budget(plan), for_duplicates = plan->output->mark_duplicates ? memory / 4 : 0;
     held->plan = plan;
     swathe_status status = sw_sorter_new(memory - for_duplicates, plan->threads, folder, &held->records, err);

@@ -30,7 +30,8 @@ swathe_status sw_input_open(sw_input *input, const swathe_map_job *job, size_t l
     if (status == SWATHE_OK && !plan.text_only && !input->sources[1])
         status = sw_alignment_reader_try(input->sources[0], plan.fasta, &input->records, err);
     for (int i = 0; i < 2 && input->sources[i] && !input->records && status == SWATHE_OK; i++) {
-        status = sw_reader_adopt(input->sources[i], (sw_reader_rules){.longest = SWATHE_LONGEST_READ},
+        status = sw_reader_adopt(input->sources[i],
+                                 (sw_reader_rules){.longest = plan.longest ? plan.longest : SWATHE_LONGEST_READ},
                                  input->readers + i, err);
         if (status != SWATHE_OK) input->sources[i] = NULL;
     }

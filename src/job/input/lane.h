@@ -33,6 +33,7 @@ typedef struct {
     const char *fasta;             /* the reference, for CRAM; or NULL */
     bool text_only;                /* nothing is then read until a block is filled, and records are refused */
     const sw_source_range *ranges; /* of each file, or NULL for all */
+    size_t longest;                /* of a FASTA or FASTQ record; 0 for the mapper's limit */
 } sw_input_plan;
 
 swathe_status sw_input_open(sw_input *input, const swathe_map_job *job, size_t lane, sw_input_plan plan,

@@ -1,0 +1,34 @@
+#include "io/scratch.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+const char *sw_scratch_folder(const char *chosen) {
+    const char *folder = chosen ? chosen : getenv("TMPDIR");
+    return folder && *folder ? folder : "/tmp";
+}
+
+int sw_scratch_open(const char *folder) {
+    char *path;
+    if (asprintf(&path, "%s/swathe-XXXXXX", folder) < 0) return -1;
+    int descriptor = mkostemp(path, O_CLOEXEC);
+    if (descriptor >= 0 && unlink(path) != 0) {
+        close(descriptor);
+        descriptor = -1;
+    }
+    free(path);
+    return descriptor;
+}
+
+bool sw_read_at(int descriptor, void *into, size_t size, uint64_t offset) {
+    for (size_t done = 0; done < size;) {
+        ssize_t got = pread(descriptor, (char *)into + done, size - done, (off_t)(offset + done));
+        if (got == 0) errno = EIO; /* it shrank */
+        if (got <= 0 && errno != EINTR) return false;
+        done += got > 0 ? (size_t)got : 0;
+    }
+    return true;
+}
