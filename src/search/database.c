@@ -6,9 +6,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-
-enum { BLOCK_RECORDS = 1 << 15, LEAST_LETTERS = 1 << 13, MOST_LETTERS = 1 << 20, BLOCKS_PER_THREAD = 8 };
 
 /* A pair's masked score, in its best window, must reach this E-value or the one asked for. */
 static const double GATE_EVALUE = 10;
@@ -35,39 +32,13 @@ typedef struct {
     size_t first_found, pruned_to;
 } pass;
 
-static swathe_status open_reader(sw_database *d, swathe_error *err) {
-    return sw_reader_open(d->path, (sw_reader_rules){.longest = SWATHE_ALIGN_LONGEST}, &d->reader, err);
-}
-
-swathe_status sw_database_open(sw_database *d, const char *path, int threads, swathe_error *err) {
-    struct stat file;
-    *d = (sw_database){.path = path, .threads = threads, .block_letters = MOST_LETTERS / 4};
-    d->rereadable = strcmp(path, "-") != 0 && stat(path, &file) == 0 && S_ISREG(file.st_mode);
-    if (d->rereadable)
-        d->block_letters =
-            SW_MIN(MOST_LETTERS, SW_MAX(LEAST_LETTERS, (size_t)file.st_size / BLOCKS_PER_THREAD / (size_t)threads));
-    swathe_status status = open_reader(d, err);
-    if (status != SWATHE_OK) return status;
-    d->name = strcmp(path, "-") == 0 ? "standard input" : path;
-    status = sw_reader_fill(d->reader, &d->head, BLOCK_RECORDS, d->block_letters, err);
-    if (status != SWATHE_OK || d->head.records.count) return status;
-    return sw_fail(err, SWATHE_ERR_FORMAT, "%s: there are no sequences", d->name);
-}
-
-void sw_database_close(sw_database *d) {
-    sw_reader_close(d->reader);
-    sw_batch_free(&d->head);
-}
-
 static swathe_status read_block(void *context, void *memory, bool *more, swathe_error *err) {
     pass *p = context;
     block *b = memory;
     sw_database *d = p->database;
-    swathe_status status = SWATHE_OK;
-    if (d->head.records.count) b->batch = d->head, d->head = (sw_batch){0};
-    else status = sw_reader_fill(d->reader, &b->batch, BLOCK_RECORDS, d->block_letters, err);
-    for (size_t i = 0; status == SWATHE_OK && i < b->batch.records.count; i++)
-        p->letters += b->batch.records.at[i].length;
+    const swathe_status status = sw_database_next(d, &b->batch, err);
+    if (status != SWATHE_OK) return status;
+    for (size_t i = 0; i < b->batch.records.count; i++) p->letters += b->batch.records.at[i].length;
     b->size_so_far = p->anchored ? __atomic_load_n(&p->matches, __ATOMIC_RELAXED) : p->letters;
     b->fraction = sw_source_fraction(sw_reader_source(d->reader));
     *more = b->batch.records.count;
@@ -163,7 +134,6 @@ swathe_status sw_database_search(sw_database *d, const sw_scoring *scoring, cons
                                    (!seeded || sw_word_tables_build(&p.tables, scoring, queries, d->threads))
                                ? SWATHE_OK
                                : sw_fail_memory(err);
-    if (status == SWATHE_OK && !d->reader) status = open_reader(d, err);
     for (int i = 0; status == SWATHE_OK && i < d->threads; i++)
         status = sw_comparer_create(&p.comparers[i], scoring, queries, err);
     if (status == SWATHE_OK)
