@@ -15,12 +15,10 @@ public_includes =  include_directories('include')
 includes = [public_includes, include_directories('src', '.')]
 
 subdir('simd')
-if not get_option('kernels_only')
-  subdir('include')
-  subdir('src')
-  subdir('workflow')
-  if get_option('benchmarks').enabled()
-    subdir('bench')
-  endif
+subdir('include')
+subdir('src')
+subdir('workflow')
+if get_option('benchmarks').enabled()
+  subdir('bench')
 endif
 subdir('tests')

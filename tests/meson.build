@@ -15,9 +15,6 @@ foreach name : [
   test(name, program, suite: 'kernels', timeout: 300)
 endforeach
 
-if get_option('kernels_only')
-  subdir_done()
-endif
 cmocka = dependency('cmocka')
 
 # Each unit test, with the oracles that it needs.
