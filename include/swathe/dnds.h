@@ -10,8 +10,9 @@ typedef struct {
     int genetic_code; /**< NCBI's number; 0 is the standard code. */
     /** Count a change to a stop codon among the nonsynonymous sites. Otherwise it is left out, as PAML does. */
     bool stops_are_nonsynonymous;
-    size_t window, step; /**< For the table, in codons. A window of 0 is the whole, and a step of 0 the window. */
-    int threads;         /**< 0 for all that the process may use. */
+    bool complete_deletion; /**< Drop a codon that any row, not just one of the pair, lacks or has ambiguous. */
+    size_t window, step;    /**< For the table, in codons. A window of 0 is the whole, and a step of 0 the window. */
+    int threads;            /**< 0 for all that the process may use. */
     swathe_observer observer;
 } swathe_dnds_options;
 

@@ -22,6 +22,8 @@ static const cli_option OPTIONS[] = {
     {0, "genetic-code", "N", CLI_INTEGER, FIELD(dnds.genetic_code), 1, 99, "NCBI's number (1)"},
     {0, "stops", "omit|nonsynonymous", CLI_CHOICE, FIELD(stops),
      .help = "how changes to a stop count among the sites (omit, as PAML)"},
+    {0, "complete-deletion", NULL, CLI_FLAG, FIELD(dnds.complete_deletion),
+     .help = "drop codons with a gap in any row, not just in the pair"},
     {'o', "output", "FILE", CLI_TEXT, FIELD(output), .help = "write here, not to standard output"},
     {'t', "threads", "N", CLI_INTEGER, FIELD(dnds.threads), 1, SW_MOST_THREADS,
      "threads (default: all that it may use)"},

@@ -74,6 +74,16 @@ static swathe_status read_row(const swathe_row *row, size_t length, const char *
     return SWATHE_OK;
 }
 
+static void drop_incomplete(sw_codons *codons, size_t rows) {
+    uint8_t *first = codons->rows, *end = first + rows * codons->length;
+    for (const uint8_t *row = first; row < end; row += codons->length)
+        for (size_t i = 0; i < codons->length; i++)
+            if (row[i] == SW_NO_CODON) first[i] = SW_NO_CODON;
+    for (uint8_t *row = first; row < end; row += codons->length)
+        for (size_t i = 0; i < codons->length; i++)
+            if (first[i] == SW_NO_CODON) row[i] = SW_NO_CODON;
+}
+
 swathe_status sw_codons_read(const swathe_alignment *alignment, const swathe_dnds_options *options, sw_codons **out,
                              swathe_error *err) {
     char code[SW_CODONS];
@@ -89,6 +99,7 @@ swathe_status sw_codons_read(const swathe_alignment *alignment, const swathe_dnd
     fill_pairs(codons, code, options->stops_are_nonsynonymous);
     for (size_t r = 0; status == SWATHE_OK && r < alignment->count; r++)
         status = read_row(&alignment->rows[r], length, code, codons->rows + r * length, err);
+    if (options->complete_deletion) drop_incomplete(codons, alignment->count);
     if (status == SWATHE_OK && alignment->columns % 3)
         return sw_fail(err, SWATHE_ERR_FORMAT,
                        "sequence %.200s: its %zu columns break the reading frame, as they are "

@@ -269,6 +269,7 @@ class Codons(Piped):
         alone = self.rows({name: row[6:18] for name, row in genes.items()})
         self.assertEqual([list(row.values())[4:] for row in rows[1::3]], [list(row.values())[4:] for row in alone])
         self.assertEqual(alone[2]["codons"], "3")
+        self.assertEqual([row["codons"] for row in self.rows(genes, "--complete-deletion")], ["5"] * 3)
 
     def test_bad_input(self):
         self.refused("dnds", {"x": "ATGCCTCAA", "bad": "ATGC-TCAA"}, [], "in: sequence bad", "frame", "column 4")
