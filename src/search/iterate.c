@@ -34,6 +34,8 @@ static void find_log_odds(const sw_scoring *s, const sw_frame *frame, const work
     sw_count_letters(&aligned, NULL, w->columns);
     for (int32_t i = 0; i < length; i++) w->distinct[i] = sw_distinct_letters(w->columns[i], SW_AMINO_ACIDS);
     sw_weigh_rows(&aligned, (const sw_column *)w->columns, w->weights);
+    /* Among hundreds of hits, these weights still let the large clusters drown the few distant ones. */
+    for (size_t r = 0; r < row_count; r++) w->weights[r] *= w->weights[r];
     sw_count_letters(&aligned, w->weights, w->columns);
     for (int32_t i = 0; i < length; i++) {
         const bool seen =
