@@ -20,6 +20,7 @@ subdir('search')
 subdir('index')
 subdir('map')
 subdir('job')
+subdir('kmer')
 subdir('bench')
 
 # The program and the tests link the objects directly, and so also reach what the shared library hides.

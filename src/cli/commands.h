@@ -20,6 +20,11 @@ extern const cli_command cli_columns;
 extern const cli_command cli_distance;
 extern const cli_command cli_tree;
 extern const cli_command cli_dnds;
+extern const cli_command cli_find;
+extern const cli_command cli_bwt;
+extern const cli_command cli_repeats;
+extern const cli_command cli_graph;
+extern const cli_command cli_quant;
 extern const cli_command cli_bench;
 
 #endif

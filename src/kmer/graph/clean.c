@@ -1,0 +1,89 @@
+/* What sequencing errors and heterozygous sites leave in a graph. A unitig leaves a junction only to a stronger one, so
+ * all can be judged at once, and no dead end is made. */
+#include "kmer/graph/graph.h"
+
+enum { MOST_STEPS = 200, MOST_DEPTH = 32, INDEL_SLACK = 3, FAINT_SHARE = 4, THREADED_UNITIGS = 1 << 12 };
+
+static uint32_t kmer_count(const swathe_graph *g, uint32_t strand) {
+    return g->unitigs.list.at[strand / 2].length - g->setup.k + 1;
+}
+
+/* By mean count; then the longer, and then the earlier. */
+static bool is_stronger(const swathe_graph *g, uint32_t strand, uint32_t than) {
+    const sw_piece *a = g->unitigs.list.at + strand / 2, *b = g->unitigs.list.at + than / 2;
+    const sw_kmer own = (sw_kmer)a->total_count * kmer_count(g, than),
+                  other = (sw_kmer)b->total_count * kmer_count(g, strand);
+    return own != other ? own > other : a->length != b->length ? a->length > b->length : a < b;
+}
+
+/* The strands that leave the junction at which this one starts, itself among them; none if nothing arrives there. */
+static int siblings_of(const swathe_graph *g, uint32_t strand, uint32_t siblings[4]) {
+    uint32_t behind[4];
+    return swathe_graph_successors(g, strand ^ 1, behind) ? swathe_graph_successors(g, *behind ^ 1, siblings) : 0;
+}
+
+static bool has_stronger_sibling(const swathe_graph *g, uint32_t strand) {
+    uint32_t siblings[4];
+    for (int i = siblings_of(g, strand, siblings); i--;)
+        if (is_stronger(g, siblings[i], strand)) return true;
+    return false;
+}
+
+typedef struct {
+    const swathe_graph *graph;
+    uint32_t weak;
+    sw_kmer goal; /* the junction at which it ends */
+    uint64_t shortest, longest;
+    int steps;
+} detour;
+
+static bool finds_detour(detour *d, const uint32_t *ways, int count, uint64_t length, int depth) {
+    const swathe_graph *g = d->graph;
+    for (int i = 0; i < count && depth < MOST_DEPTH && d->steps++ < MOST_STEPS; i++) {
+        const uint64_t reached = length + kmer_count(g, ways[i]);
+        if (reached > d->longest || !is_stronger(g, ways[i], d->weak)) continue;
+        if (reached >= d->shortest && sw_strand_tail(&g->unitigs, ways[i], g->setup.k - 1) == d->goal) return true;
+        uint32_t ahead[4];
+        if (finds_detour(d, ahead, swathe_graph_successors(g, ways[i], ahead), reached, depth + 1)) return true;
+    }
+    return false;
+}
+
+/* Whether stronger unitigs lead between the same junctions, in about as many k-mers. */
+static bool is_bubble(const swathe_graph *g, uint32_t strand) {
+    const uint64_t length = kmer_count(g, strand), slack = INDEL_SLACK + length / 10;
+    detour d = {
+        g, strand, sw_strand_tail(&g->unitigs, strand, g->setup.k - 1), length - SW_MIN(length, slack), length + slack,
+        0};
+    uint32_t siblings[4];
+    return finds_detour(&d, siblings, siblings_of(g, strand, siblings), 0, 0);
+}
+
+static bool is_error(const swathe_graph *g, uint32_t strand, double mean_count) {
+    const uint32_t length = kmer_count(g, strand);
+    if (length > (uint32_t)SW_MAX(g->options.tip_length, g->options.bubble_length)) return false;
+    uint32_t neighbours[4];
+    const bool ahead = swathe_graph_successors(g, strand, neighbours),
+               behind = swathe_graph_successors(g, strand ^ 1, neighbours);
+    const uint64_t total = g->unitigs.list.at[strand / 2].total_count;
+    const bool is_faint = (double)total * FAINT_SHARE < mean_count * length;
+    if (ahead && behind) /* bubbles that share an error have no simple detour, but are faint */
+        return length <= (uint32_t)g->options.bubble_length && has_stronger_sibling(g, strand) &&
+               has_stronger_sibling(g, strand ^ 1) && (is_faint || is_bubble(g, strand));
+    if (length > (uint32_t)g->options.tip_length) return false;
+    return ahead || behind ? has_stronger_sibling(g, strand ^ ahead) : is_faint;
+}
+
+size_t sw_drop_errors(swathe_graph *g) {
+    const uint32_t count = swathe_graph_size(g);
+    bool *errors = sw_budget_take(&g->setup.budget, count);
+    if (!errors) return SIZE_MAX;
+    uint64_t kmers = 0, total = 0;
+    for (uint32_t i = 0; i < count; i++) kmers += kmer_count(g, 2 * i), total += g->unitigs.list.at[i].total_count;
+#pragma omp parallel for num_threads(g->setup.threads) schedule(dynamic, 1024) if (count > THREADED_UNITIGS)
+    for (uint32_t i = 0; i < count; i++) errors[i] = is_error(g, 2 * i, (double)total / (double)kmers);
+    size_t dropped = 0;
+    for (uint32_t i = 0; i < count; i++) dropped += g->unitigs.list.at[i].dropped = errors[i];
+    sw_budget_give(&g->setup.budget, errors, count);
+    return dropped;
+}

@@ -1,0 +1,252 @@
+#include "kmer/graph/compact.h"
+
+#include <swathe/graph.h>
+
+#include <stdlib.h>
+
+enum { BINS_AT_A_TIME = 4, LEAST_ROOM = 64, MOST_ROOM = 1 << 30 };
+static const uint32_t MANY = UINT32_MAX;
+#define SPECIALISED static inline __attribute__((always_inline))
+
+/* The key is the lesser strand. A k-mer's strands are twice its entry's number, plus 1 for the other one. */
+typedef struct {
+    sw_kmer key;
+    union {
+        uint32_t
+            arrivals[2]; /* a junction's, for each of its strands: the k-mer's that ends with it, plus 1; or MANY */
+        struct {
+            uint32_t count;
+            uint8_t foreign; /* SW_FOREIGN_START and _END */
+            bool taken;
+        };
+    };
+} entry;
+
+/* Entries stand in the order of their coming. Only as much of the memory is used as the bin needs, to stay in cache. */
+typedef struct {
+    entry *entries;
+    uint32_t *slots; /* SLOTS_PER_ENTRY * room of them: an entry's number plus 1 */
+    uint32_t count, room, capacity;
+} table;
+
+enum { SLOTS_PER_ENTRY = 4, ENTRY_BYTES = sizeof(entry) + SLOTS_PER_ENTRY * sizeof(uint32_t) };
+
+typedef struct {
+    sw_graph_setup *setup;
+    table kmers, junctions;
+    uint32_t last_distinct;
+    uint64_t spectrum[SWATHE_SPECTRUM_TOP + 1];
+} compactor;
+
+typedef struct {
+    const sw_bins *bins;
+    uint32_t min_count;
+    compactor *workers;
+} compaction;
+
+/* With `wide` false, the compiler drops all work on the upper halves. */
+SPECIALISED sw_kmer fitted(sw_kmer kmer, bool wide) { return wide ? kmer : (uint64_t)kmer; }
+
+SPECIALISED uint32_t *slot_for(const table *t, sw_kmer key, bool wide) {
+    const uint64_t mask = (uint64_t)t->room * SLOTS_PER_ENTRY - 1;
+    uint64_t at = sw_kmer_hash(fitted(key, wide)) & mask;
+    while (t->slots[at] && fitted(t->entries[t->slots[at] - 1].key, wide) != fitted(key, wide)) at = (at + 1) & mask;
+    return t->slots + at;
+}
+
+/* There must be room. */
+SPECIALISED entry *entry_for(table *t, sw_kmer key, bool wide) {
+    uint32_t *slot = slot_for(t, key, wide);
+    if (*slot) return t->entries + *slot - 1;
+    t->entries[t->count] = (entry){.key = fitted(key, wide)};
+    *slot = ++t->count;
+    return t->entries + t->count - 1;
+}
+
+static void free_table(table *t, sw_budget *budget) {
+    sw_budget_give(budget, t->entries, (size_t)t->capacity * ENTRY_BYTES);
+}
+
+static bool resize(table *t, uint64_t wanted, sw_budget *budget) {
+    if (wanted > MOST_ROOM) return false;
+    uint32_t room = LEAST_ROOM;
+    while (room < wanted) room *= 2;
+    if (room > t->capacity) {
+        entry *entries = sw_budget_take(budget, (size_t)room * ENTRY_BYTES);
+        if (!entries) return false;
+        if (t->count) memcpy(entries, t->entries, t->count * sizeof *entries);
+        free_table(t, budget);
+        t->entries = entries, t->capacity = room;
+    }
+    t->room = room;
+    t->slots = memset(t->entries + room, 0, (size_t)room * SLOTS_PER_ENTRY * sizeof *t->slots);
+    for (uint32_t i = 0; i < t->count; i++) *slot_for(t, t->entries[i].key, true) = i + 1;
+    return true;
+}
+
+SPECIALISED void count_record(table *kmers, const uint8_t *record, uint8_t trailer, unsigned k, bool wide) {
+    const unsigned count = trailer >> SW_RECORD_COUNT_SHIFT;
+    const sw_kmer mask = fitted(sw_kmer_mask(k), wide);
+    sw_kmer own = fitted(sw_kmer_at((sw_cursor){record, 0, false}, k), wide);
+    sw_kmer other = fitted(sw_kmer_opposite(own, k), wide);
+    for (unsigned i = 0, foreign = trailer & SW_FOREIGN_START; i < count; i++, foreign = 0) {
+        const bool turned = other < own;
+        entry *e = entry_for(kmers, turned ? other : own, wide);
+        foreign |= i + 1 == count ? trailer & SW_FOREIGN_END : 0;
+        e->foreign = (uint8_t)((foreign * 5 >> turned) & 3); /* the two bits change places */
+        e->count += e->count < UINT32_MAX;
+        const uint64_t base = sw_base_at(record, i + k);
+        own = wide ? own >> 2 | (sw_kmer)base << 2 * (k - 1) : (uint64_t)own >> 2 | base << 2 * (k - 1);
+        other = fitted(other << 2 | (3 - base), wide) & mask;
+    }
+}
+
+static bool count_records(void *context, const uint8_t *records, size_t count) {
+    compactor *c = context;
+    const unsigned k = c->setup->k;
+    const size_t size = sw_record_bytes(k);
+    for (const uint8_t *record = records; record < records + count * size; record += size) {
+        const uint32_t most = c->kmers.count + (record[size - 1] >> SW_RECORD_COUNT_SHIFT);
+        if (most > c->kmers.room && !resize(&c->kmers, most, &c->setup->budget)) return false;
+        table kmers = c->kmers; /* a copy stays in registers */
+        if (k < SW_WORD_BASES) count_record(&kmers, record, record[size - 1], k, false);
+        else count_record(&kmers, record, record[size - 1], k, true);
+        c->kmers.count = kmers.count;
+    }
+    return true;
+}
+
+/* A k-mer that is in two bins is counted in the one that has its start. */
+static bool is_at_home(const entry *kmer) { return !(kmer->foreign & SW_FOREIGN_START); }
+
+static bool starts_abroad(const entry *kmers, uint32_t strand) { return kmers[strand / 2].foreign >> strand % 2 & 1; }
+
+/* The slots are of no more use after this. */
+static void drop_rare(compactor *c, uint32_t min_count) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < c->kmers.count; i++) {
+        const entry kmer = c->kmers.entries[i];
+        c->spectrum[SW_MIN(kmer.count, SWATHE_SPECTRUM_TOP)] += is_at_home(&kmer);
+        c->kmers.entries[kept] = kmer;
+        kept += kmer.count >= min_count;
+    }
+    c->last_distinct = c->kmers.count;
+    c->kmers.count = kept;
+}
+
+SPECIALISED bool list_arrivals(compactor *c, bool wide) {
+    const unsigned k = c->setup->k;
+    const sw_kmer mask = sw_kmer_mask(k - 1);
+    const entry *kmers = c->kmers.entries;
+    table junctions = c->junctions;
+    for (uint32_t i = 0; i < c->kmers.count; i++) {
+        if (junctions.count + 2 > junctions.room) {
+            c->junctions = junctions;
+            if (!resize(&c->junctions, junctions.count + 2, &c->setup->budget)) return false;
+            junctions = c->junctions;
+        }
+        const sw_kmer strands[2] = {kmers[i].key, sw_kmer_opposite(kmers[i].key, k)};
+        for (uint32_t turn = 0; turn < 2; turn++) {
+            if (starts_abroad(kmers, 2 * i + !turn)) continue;
+            const sw_kmer own = fitted(strands[turn], wide) >> 2, other = fitted(strands[!turn] & mask, wide);
+            uint32_t *arrival = entry_for(&junctions, other < own ? other : own, wide)->arrivals + (other < own);
+            *arrival = *arrival ? MANY : 2 * i + turn + 1;
+        }
+    }
+    c->junctions = junctions;
+    return true;
+}
+
+/* Sets each strand's successor, where a junction has one way in and one out. A palindrome has only ways in. */
+static bool link_kmers(compactor *c, uint32_t *next) {
+    c->junctions.count = 0;
+    if (!resize(&c->junctions, c->kmers.count, &c->setup->budget) ||
+        !(c->setup->k < SW_WORD_BASES ? list_arrivals(c, false) : list_arrivals(c, true)))
+        return false;
+    memset(next, UINT8_MAX, 2 * (size_t)c->kmers.count * sizeof *next);
+    for (uint32_t i = 0; i < c->junctions.count; i++) {
+        const uint32_t one = c->junctions.entries[i].arrivals[0] - 1, other = c->junctions.entries[i].arrivals[1] - 1;
+        if (one < MANY - 1 && other < MANY - 1) next[one] = other ^ 1, next[other] = one ^ 1;
+    }
+    return true;
+}
+
+/* A cycle ends with its first k-mer again and is open at both ends, so that it will be joined to itself. */
+static bool spell(compactor *c, const uint32_t *next, uint32_t first, sw_pieces *out) {
+    const unsigned k = c->setup->k;
+    entry *kmers = c->kmers.entries;
+    const sw_kmer head = first % 2 ? sw_kmer_opposite(kmers[first / 2].key, k) : kmers[first / 2].key;
+    uint32_t *path = c->junctions.slots, count = 0, strand = first;
+    uint64_t total = 0;
+    do {
+        entry *kmer = kmers + strand / 2;
+        kmer->taken = true;
+        total += is_at_home(kmer) ? kmer->count : 0;
+        path[count++] = strand;
+    } while ((strand = next[strand]) != SW_NONE && strand != first);
+    const bool is_cycle = strand == first;
+    if (is_cycle) path[count++] = first;
+    sw_piece *piece = sw_pieces_begin(out, count + k - 1);
+    if (!piece) return false;
+    piece->total_count = total;
+    piece->open[0] = is_cycle || starts_abroad(kmers, first);
+    piece->open[1] = is_cycle || starts_abroad(kmers, path[count - 1] ^ 1);
+    sw_piece_put(out, piece, (uint64_t)head, SW_MIN(k, SW_WORD_BASES));
+    if (k > SW_WORD_BASES) sw_piece_put(out, piece, (uint64_t)(head >> 64), k - SW_WORD_BASES);
+    for (uint32_t at = 1; at < count; at += SW_WORD_BASES) {
+        const uint32_t size = SW_MIN(count - at, SW_WORD_BASES);
+        uint64_t word = 0;
+        for (uint32_t i = 0; i < size; i++) {
+            const uint8_t *key = (const uint8_t *)&kmers[path[at + i] / 2].key;
+            const unsigned turned = -(path[at + i] % 2);
+            word |= (uint64_t)((sw_base_at(key, (k - 1) & ~turned) ^ turned) & 3) << 2 * i;
+        }
+        sw_piece_put(out, piece, word, size);
+    }
+    return true;
+}
+
+static bool spell_all(compactor *c, sw_pieces *out) {
+    uint32_t *next = c->kmers.slots;
+    if (!link_kmers(c, next)) return false;
+    const entry *kmers = c->kmers.entries;
+    for (uint32_t strand = 0; strand < 2 * c->kmers.count; strand++)
+        if (next[strand ^ 1] == SW_NONE && !kmers[strand / 2].taken && !spell(c, next, strand, out)) return false;
+    for (uint32_t i = 0; i < c->kmers.count; i++)
+        if (!kmers[i].taken && !spell(c, next, 2 * i, out)) return false;
+    return true;
+}
+
+static swathe_status compact(void *context, size_t begin, size_t end, int worker, sw_pieces *out, swathe_error *err) {
+    const compaction *all = context;
+    compactor *c = all->workers + worker;
+    sw_budget *budget = &c->setup->budget;
+    for (unsigned bin = (unsigned)begin; bin < end; bin++) {
+        const uint64_t records = sw_bin_size(all->bins, bin);
+        if (!records) continue;
+        c->kmers.count = 0;
+        if (!resize(&c->kmers, SW_MIN(records * c->setup->k / 3, c->last_distinct), budget))
+            return sw_fail_budget(budget, err);
+        const swathe_status status = sw_bin_read(all->bins, bin, count_records, c, err);
+        if (status != SWATHE_OK) return status;
+        drop_rare(c, all->min_count);
+        if (!spell_all(c, out)) return sw_fail_budget(budget, err);
+    }
+    return SWATHE_OK;
+}
+
+swathe_status sw_compact_bins(sw_graph_setup *setup, const sw_bins *bins, uint32_t min_count, sw_pieces *out,
+                              uint64_t *spectrum, swathe_error *err) {
+    compaction all = {bins, min_count, calloc((size_t)setup->threads, sizeof(compactor))};
+    if (!all.workers) return sw_fail_memory(err);
+    for (int i = 0; i < setup->threads; i++) all.workers[i].setup = setup;
+    const sw_piece_maker maker = {"counting", "bins", SW_BINS, BINS_AT_A_TIME, &all, compact};
+    const swathe_status status = sw_pieces_make(setup, &maker, out, err);
+    for (compactor *c = all.workers; c < all.workers + setup->threads; c++) {
+        for (size_t count = 0; count <= SWATHE_SPECTRUM_TOP; count++) spectrum[count] += c->spectrum[count];
+        free_table(&c->kmers, &setup->budget);
+        free_table(&c->junctions, &setup->budget);
+    }
+    free(all.workers);
+    return status;
+}
