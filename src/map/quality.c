@@ -3,7 +3,10 @@
 #include "map/contend.h"
 #include "map/proof.h"
 
-enum { UNTRIED_GAP_COST = 20 }; /* against the hope of a place that was not worth extending */
+enum {
+    UNTRIED_GAP_COST = 20, /* against the hope of a place that was not worth extending */
+    MOST_SPLIT_DOUBT = 9
+};
 
 /* From the odds of all other places together against the one given. A tie is 0, as users expect. */
 static int mapq_of(double odds) { return odds > 0.99 ? 0 : SW_MIN(sw_phred(odds / (1 + odds)), SW_MOST_MAPQ); }
@@ -23,7 +26,9 @@ int sw_chosen_mapq(const sw_setup *setup, const sw_template *t, const sw_read *r
     const sw_place *chosen = read->places + read->chosen;
     const bool pairs = t->count == 2 && !setup->options.no_pairing;
     const int32_t doubt = doubt_of_rivals(t, read);
-    double odds = odds_of_unseen(read, read->unseen);
+    /* A piece of a split read can lie wholly in a young repeat, with no flank to tell its copies apart. */
+    const int32_t split_doubt = read->other >= 0 ? SW_MIN(sw_crowding(read), MOST_SPLIT_DOUBT) : 0;
+    double odds = odds_of_unseen(read, read->unseen - split_doubt);
     for (const sw_place *place = read->places; place < read->places + read->place_count; place++) {
         /* A place whose gaps were not tried counts for a share of what they might gain. */
         const bool untried = !place->extended && place->joint_hope >= t->total + SW_CONTENDING_COST;
