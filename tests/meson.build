@@ -41,6 +41,7 @@ endforeach
 python = find_program('python3')
 foreach name : [
   'contigs',
+  'examples',
   'failures',
   'finishing',
   'index',

@@ -124,7 +124,7 @@ const cli_command cli_matrix = {
     .summary = "Show, analyse and build scoring matrices, and evolve sequences",
     .operands = "show|analyse MATRIX | simulate SEQUENCES [ALIGNMENT...] | "
                 "build log-odds|blosum|pam|dna|genetic-code|hydrophobicity [ALIGNMENT...]",
-    .example = "swathe matrix build blosum --identity 62 -o mine.txt blocks/*.fa",
+    .example = "swathe matrix build blosum --identity 62 -o mine.txt family.afa",
     .least_operands = 2,
     .most_operands = INT_MAX,
     .options = OPTIONS,

@@ -51,7 +51,8 @@ const cli_command cli_merge = {
     .name = "merge",
     .summary = "Join the shards of swathe map --shard into the output of one run",
     .operands = "SHARD...",
-    .example = "swathe merge --sort --mark-duplicates -o sample.bam shard*.bam",
+    .example = "for i in 1 2; do swathe map --shard $i/2 -o part$i.bam ref.fa r1.fq.gz r2.fq.gz; done && swathe merge "
+               "--sort -o sample.bam part?.bam",
     .least_operands = 1,
     .most_operands = INT_MAX,
     .options = OPTIONS,
