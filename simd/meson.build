@@ -7,6 +7,7 @@ vector_sources = [
   'pairs.c',
   'reads.c',
   'scan.c',
+  'windows.c',
 ]
 # The shapes that pairs.c lists. scalar/pairs.c is the definition of them all.
 shape_sources = ['diagonal.c', 'lanes.c', 'striped.c', 'wavefront.c']

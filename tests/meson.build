@@ -9,6 +9,7 @@ foreach name : [
   'pairs',
   'reads',
   'scan',
+  'windows',
 ]
   program = executable('kernel_' + name, 'kernels' / name + '.c', include_directories: test_includes,
     link_with: simd_library)
@@ -25,6 +26,7 @@ unit_tests = {
   'join': [],
   'kmer': [dependency('libdivsufsort')],
   'machine': [],
+  'motif': [],
   'phylogeny': [],
   'mapper': [dependency('parasail-1')],
   'read_fit': [],
@@ -60,6 +62,8 @@ foreach name : [
   'graph',
   'quant',
   'columns',
+  'motif_find',
+  'motif_scan',
   'phylogeny',
   'search',
 ]

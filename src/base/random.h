@@ -22,9 +22,12 @@ static inline uint32_t sw_random_below(sw_random *random, uint32_t bound) {
     return (uint32_t)((sw_random_next(random) >> 32) * bound >> 32);
 }
 
+/* At least 0, and below 1. */
+static inline double sw_random_unit(sw_random *random) { return (double)(sw_random_next(random) >> 11) * 0x1p-53; }
+
 /* One of `count` outcomes, whose chances add up to 1. */
 static inline int sw_random_pick(sw_random *random, const double *chances, int count) {
-    double left = (double)(sw_random_next(random) >> 11) * 0x1p-53;
+    double left = sw_random_unit(random);
     int picked = 0;
     while (picked < count - 1 && (left -= chances[picked]) >= 0) picked++;
     return picked;

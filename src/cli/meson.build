@@ -19,6 +19,8 @@ swathe = executable('swathe', install: true, dependencies: internal_dep, sources
   'merge.c',
   'quant.c',
   'repeats.c',
+  'motif_find.c',
+  'motif_scan.c',
   'search.c',
   'tree.c',
 ))

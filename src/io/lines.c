@@ -74,3 +74,10 @@ swathe_status sw_next_line(sw_line_stream *s, char **line, swathe_error *err) {
     *line = begin;
     return SWATHE_OK;
 }
+
+swathe_status sw_next_filled_line(sw_line_stream *s, char **line, swathe_error *err) {
+    swathe_status status;
+    do status = sw_next_line(s, line, err);
+    while (status == SWATHE_OK && *line && !*(*line += strspn(*line, " \t")));
+    return status;
+}

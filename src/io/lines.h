@@ -25,4 +25,7 @@ typedef struct {
  * lasts until the next call. Fails as sw_source_read does. */
 swathe_status sw_next_line(sw_line_stream *stream, char **line, swathe_error *err);
 
+/* The same, but passes over blank lines, and over the blanks that start a line. */
+swathe_status sw_next_filled_line(sw_line_stream *stream, char **line, swathe_error *err);
+
 #endif

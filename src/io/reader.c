@@ -203,8 +203,11 @@ static bool join_fasta_line(parser *p, line next) {
     const bool *allowed = p->reader->rules.fasta_letters;
     const unsigned char *from = (unsigned char *)p->text->at + next.begin;
     char *to = p->text->at + p->record.letters + p->record.length;
-    size_t kept = 0;
-    for (size_t i = 0; i < next.length; i++) {
+    unsigned char least = allowed ? 0 : UINT8_MAX;
+    for (size_t i = 0; !allowed && i < next.length; i++) least = SW_MIN(least, from[i]);
+    size_t kept = least > ' ' ? next.length : 0; /* nearly every line has no white space */
+    memmove(to, from, kept);
+    for (size_t i = kept; i < next.length; i++) {
         unsigned char c = from[i];
         if (allowed ? allowed[c] : c > ' ') to[kept++] = (char)c;
         else if (c > ' ' && c < 0x7f) return refuse(p, SWATHE_ERR_FORMAT, "'%c' is not allowed in the sequence", c);

@@ -66,13 +66,6 @@ static bool take_values(parser *p, char **at) {
     return true;
 }
 
-static swathe_status next_filled_line(parser *p, char **line, swathe_error *err) {
-    swathe_status status;
-    do status = sw_next_line(&p->lines, line, err);
-    while (status == SWATHE_OK && *line && !*(*line = skip_blanks(*line)));
-    return status;
-}
-
 /* A first row is square if something follows its zero. */
 static shape shape_of(const parser *p, size_t count) {
     for (size_t i = 0; i < p->values.count; i++)
@@ -106,14 +99,14 @@ static swathe_status read_row(parser *p, sw_taxa *taxa, size_t row, swathe_error
     const size_t count = taxa->distances.count;
     char *line;
     size_t length;
-    swathe_status status = next_filled_line(p, &line, err);
+    swathe_status status = sw_next_filled_line(&p->lines, &line, err);
     if (status != SWATHE_OK) return status;
     if (!line) return sw_fail(err, SWATHE_ERR_FORMAT, "the matrix ends after %zu of its %zu rows", row, count);
     if (!take_first_line(p, line, &length)) return sw_fail_memory(err);
     if (row == 0) p->shape = shape_of(p, count);
     const size_t needed = p->shape == SQUARE ? count : row + (p->shape == LOWER_WITH_DIAGONAL);
     while (p->values.count < needed) {
-        if ((status = next_filled_line(p, &line, err)) != SWATHE_OK) return status;
+        if ((status = sw_next_filled_line(&p->lines, &line, err)) != SWATHE_OK) return status;
         if (line && !take_values(p, &line)) return sw_fail_memory(err);
         if (!line || *line) return fail_row(p, row, needed, err);
     }
@@ -133,11 +126,11 @@ static swathe_status read_row(parser *p, sw_taxa *taxa, size_t row, swathe_error
 swathe_status sw_taxa_read(sw_source *source, sw_taxa *taxa, swathe_error *err) {
     parser p = {.lines.source = source};
     char *line = NULL;
-    swathe_status status = sw_reserve(&p.values, 1) ? next_filled_line(&p, &line, err) : sw_fail_memory(err);
+    swathe_status status = sw_reserve(&p.values, 1) ? sw_next_filled_line(&p.lines, &line, err) : sw_fail_memory(err);
     if (status == SWATHE_OK) status = sw_taxa_init(taxa, line ? strtoull(line, NULL, 10) : 0, err);
     for (size_t row = 0; status == SWATHE_OK && row < taxa->distances.count; row++)
         status = read_row(&p, taxa, row, err);
-    if (status == SWATHE_OK) status = next_filled_line(&p, &line, err);
+    if (status == SWATHE_OK) status = sw_next_filled_line(&p.lines, &line, err);
     if (status == SWATHE_OK && line)
         status = sw_fail(err, SWATHE_ERR_FORMAT, "line %llu: there is more after the matrix's %zu rows",
                          (unsigned long long)p.lines.number, taxa->distances.count);

@@ -63,7 +63,8 @@ swathe_status sw_pattern_parse(const char *text, const swathe_matrix *matrix, sw
     return shortest ? SWATHE_OK : sw_fail(err, SWATHE_ERR_ARGUMENT, "pattern %.200s: it matches even no letters", text);
 }
 
-int32_t sw_pattern_match(const sw_pattern *pattern, const uint8_t *codes, int32_t length, int32_t begin) {
+int sw_pattern_matches(const sw_pattern *pattern, const uint8_t *codes, int32_t length, int32_t begin,
+                       uint8_t lengths[SW_LONGEST_MATCH + 1]) {
     if (pattern->at_start && begin) return 0;
     codes += begin, length -= begin;
     /* The lengths that the elements so far can match, rising. */
@@ -83,6 +84,12 @@ int32_t sw_pattern_match(const sw_pattern *pattern, const uint8_t *codes, int32_
         }
         ends = next, count = found;
     }
-    if (!count) return 0;
-    return !pattern->at_end ? ends[0] : ends[count - 1] == length ? length : 0;
+    if (count && pattern->at_end) ends += count - 1, count = *ends == length;
+    for (int i = 0; i < count; i++) lengths[i] = ends[i];
+    return count;
+}
+
+int32_t sw_pattern_match(const sw_pattern *pattern, const uint8_t *codes, int32_t length, int32_t begin) {
+    uint8_t lengths[SW_LONGEST_MATCH + 1];
+    return sw_pattern_matches(pattern, codes, length, begin, lengths) ? lengths[0] : 0;
 }

@@ -21,6 +21,10 @@ typedef struct {
 /* `matrix` is standardised. Among nucleotides, an IUPAC code stands for its bases. */
 swathe_status sw_pattern_parse(const char *text, const swathe_matrix *matrix, sw_pattern *out, swathe_error *err);
 
+/* Lists the lengths of the matches that start at `begin`, rising, and returns how many there are. */
+int sw_pattern_matches(const sw_pattern *pattern, const uint8_t *codes, int32_t length, int32_t begin,
+                       uint8_t lengths[SW_LONGEST_MATCH + 1]);
+
 /* The length of the shortest match that starts at `begin`, or 0. */
 int32_t sw_pattern_match(const sw_pattern *pattern, const uint8_t *codes, int32_t length, int32_t begin);
 
