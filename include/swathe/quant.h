@@ -48,13 +48,17 @@ SWATHE_API uint32_t swathe_transcript_count(const swathe_transcripts *transcript
 SWATHE_API const char *swathe_transcript_name(const swathe_transcripts *transcripts, uint32_t number);
 SWATHE_API uint32_t swathe_transcript_length(const swathe_transcripts *transcripts, uint32_t number);
 
-/** Lists, in ascending order, the transcripts that have every k-mer of one read or of two mates that any transcript
- * has. `found` is the caller's, with room for all transcripts.
- *  @return SWATHE_OK, SWATHE_ERR_ARGUMENT, _FORMAT (a letter is no nucleotide), _LIMIT or _MEMORY. */
+/** Gets the transcripts of fragment number `fragment`, in ascending order; they last until it returns. Fragments come
+ * in order, also those that have none. Return false to cancel. */
+typedef bool swathe_pseudoaligned(void *user, size_t fragment, const uint32_t *transcripts, size_t count);
+
+/** Finds, for each read or each two in turn, the transcripts that have all of its k-mers that any transcript has. It
+ *  works on the calling thread; give it some thousands of reads at a time.
+ *  @return SWATHE_OK, SWATHE_ERR_ARGUMENT, _FORMAT (a letter is no nucleotide), _LIMIT, _MEMORY or _CANCELLED. */
 SWATHE_API SWATHE_MUST_CHECK swathe_status swathe_pseudoalign(const swathe_transcripts *transcripts,
-                                                              const swathe_sequence *reads, int read_count,
-                                                              swathe_strandedness strand, uint32_t *found,
-                                                              uint32_t *found_count, swathe_error *err);
+                                                              const swathe_sequence *reads, size_t count, bool paired,
+                                                              swathe_strandedness strand, swathe_pseudoaligned *found,
+                                                              void *user, swathe_error *err);
 
 /** A fragment is a pair or a single read. The arrays of doubles have an entry for each transcript. */
 typedef struct {

@@ -37,10 +37,18 @@ swathe_status sw_dna_pack(const sw_read_kernels *kernels, sw_arena *memory, cons
     return pack_slowly(kernels, letters, length, bases, unknown, reason);
 }
 
-swathe_status sw_dna_pack_foreign(const sw_read_kernels *kernels, sw_arena *memory, const char *letters, size_t length,
-                                  sw_dna *out, swathe_error *reason) {
-    if (length > SW_LONGEST_DNA)
-        return sw_fail(reason, SWATHE_ERR_LIMIT, "a sequence is longer than the limit of %d letters", SW_LONGEST_DNA);
-    const char *copy = sw_arena_move(memory, letters, length, length + SW_PADDING);
-    return copy ? sw_dna_pack(kernels, memory, copy, length, out, reason) : sw_fail_memory(reason);
+swathe_status sw_dna_pack_foreign(const sw_read_kernels *kernels, sw_arena *memory, const swathe_sequence *sequences,
+                                  size_t first, size_t count, sw_dna *out, swathe_error *err) {
+    for (size_t i = first; i < first + count; i++) {
+        const size_t length = sequences[i].length;
+        if (length > SW_LONGEST_DNA)
+            return sw_fail(err, SWATHE_ERR_LIMIT, "sequence %zu is longer than the limit of %d letters", i + 1,
+                           SW_LONGEST_DNA);
+        const char *copy = sw_arena_move(memory, sequences[i].letters, length, length + SW_PADDING);
+        if (!copy) return sw_fail_memory(err);
+        swathe_error reason;
+        const swathe_status status = sw_dna_pack(kernels, memory, copy, length, out++, &reason);
+        if (status != SWATHE_OK) return sw_fail(err, status, "sequence %zu: %s", i + 1, reason.message);
+    }
+    return SWATHE_OK;
 }

@@ -7,6 +7,8 @@
 #include "simd/packed.h"
 #include "simd/reads.h"
 
+#include <swathe/align.h>
+
 /* Readable bytes that packed bases have on both sides. */
 enum { SW_DNA_MARGIN = 16, SW_LONGEST_DNA = INT32_MAX };
 
@@ -20,9 +22,9 @@ typedef struct {
 swathe_status sw_dna_pack(const sw_read_kernels *kernels, sw_arena *memory, const char *letters, size_t length,
                           sw_dna *out, swathe_error *reason);
 
-/* The same for a caller's letters, which may be too many or have nothing after them. */
-swathe_status sw_dna_pack_foreign(const sw_read_kernels *kernels, sw_arena *memory, const char *letters, size_t length,
-                                  sw_dna *out, swathe_error *reason);
+/* Packs `count` of a caller's sequences, from number `first`, which may be too long or have nothing after them. */
+swathe_status sw_dna_pack_foreign(const sw_read_kernels *kernels, sw_arena *memory, const swathe_sequence *sequences,
+                                  size_t first, size_t count, sw_dna *out, swathe_error *err);
 
 /* A stretch without ambiguous letters. */
 typedef struct {

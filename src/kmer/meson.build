@@ -6,5 +6,5 @@ library_sources += files(
   'graph/bins.c', 'graph/clean.c', 'graph/compact.c', 'graph/de_bruijn.c', 'graph/files.c', 'graph/graph.c',
   'graph/join.c', 'graph/pieces.c',
   'quant/build.c', 'quant/classes.c', 'quant/estimate.c', 'quant/files.c', 'quant/fragments.c', 'quant/pseudoalign.c',
-  'quant/quantify.c', 'quant/saved.c', 'quant/transcripts.c',
+  'quant/quantify.c', 'quant/saved.c', 'quant/trace.c', 'quant/transcripts.c',
 )

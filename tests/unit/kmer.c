@@ -116,7 +116,7 @@ static void patterns_in_memory_are_found_until_cancelled(void **state) {
     assert_int_equal(heard.calls, 3);
     queries[4500] = sequence_of("AXG");
     assert_int_equal(swathe_find(index, queries, QUERIES, NULL, hear, &heard, &err), SWATHE_ERR_FORMAT);
-    assert_string_equal(err.message, "query 4501: 'X' is not a nucleotide");
+    assert_string_equal(err.message, "sequence 4501: 'X' is not a nucleotide");
     swathe_index_close(index);
 }
 
@@ -140,23 +140,25 @@ static void a_graph_in_memory_can_be_walked(void **state) {
     assert_null(graph);
 }
 
+static bool note_set(void *sets, size_t fragment, const uint32_t *transcripts, size_t count) {
+    ((char *)sets)[fragment] = '0';
+    for (size_t i = 0; i < count; i++) ((char *)sets)[fragment] += 1 << transcripts[i];
+    return true;
+}
+
 static void the_worked_reads_are_pseudoaligned(void **state) {
     (void)state;
     static const char FASTA[] = ">t0\nACGTAC\n>t1\nACGTTC\n";
-    const struct {
-        const char *read;
-        uint32_t count, first;
-    } cases[] = {{"ACGT", 2, 0}, {"CGTA", 1, 0}, {"CGTT", 1, 1}, {"GTACGTT", 0, 0}, {"GGG", 0, 0}, {"", 0, 0}};
+    const swathe_sequence reads[] = {{"ACGT", 4}, {"CGTA", 4}, {"CGTT", 4}, {"GTACGTT", 7}, {"GGG", 3}, {"", 0}};
     const memory_file file = memory_file_of(FASTA, strlen(FASTA));
     swathe_transcripts *transcripts;
     swathe_error err;
+    char singles[7] = "", pairs[4] = "";
     assert_ok(swathe_transcripts_open(file.path, &(swathe_quant_options){.k = 3}, &transcripts, &err), err);
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        const swathe_sequence read = sequence_of(cases[i].read);
-        uint32_t found[2] = {0}, count;
-        assert_ok(swathe_pseudoalign(transcripts, &read, 1, SWATHE_STRAND_FORWARD, found, &count, &err), err);
-        assert_true(count == cases[i].count && found[0] == cases[i].first);
-    }
+    assert_ok(swathe_pseudoalign(transcripts, reads, 6, false, SWATHE_STRAND_FORWARD, note_set, singles, &err), err);
+    assert_ok(swathe_pseudoalign(transcripts, reads, 6, true, SWATHE_UNSTRANDED, note_set, pairs, &err), err);
+    assert_string_equal(singles, "312000"); /* a bit for each transcript */
+    assert_string_equal(pairs, "100");
     swathe_transcripts_free(transcripts);
     close(file.descriptor);
 }

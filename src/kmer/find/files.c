@@ -89,8 +89,7 @@ swathe_status swathe_find_files(const swathe_index *index, const char *queries, 
     if (!finders) return sw_fail_memory(err);
     const swathe_observer *observer = &finders->options.observer;
     sw_output output = {0};
-    swathe_tier tier;
-    swathe_status status = swathe_tier_resolve(SWATHE_TIER_AUTO, &tier, err);
+    swathe_status status = SWATHE_OK;
     for (int i = 0; i < threads && status == SWATHE_OK; i++)
         status = sw_finder_prepare(finders + i, index, options, err);
     if (status == SWATHE_OK) status = sw_stream_check(queries, path, err);
@@ -104,7 +103,7 @@ swathe_status swathe_find_files(const swathe_index *index, const char *queries, 
                                             false,
                                             SW_LONGEST_DNA,
                                             threads,
-                                            sw_read_kernels_for(tier),
+                                            finders->read_kernels,
                                             observer,
                                             "searching",
                                             &output,

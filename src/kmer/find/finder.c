@@ -24,6 +24,7 @@ swathe_status sw_finder_prepare(sw_finder *f, const swathe_index *index, const s
     const swathe_status status = swathe_tier_resolve(SWATHE_TIER_AUTO, &tier, err);
     if (status != SWATHE_OK) return status;
     f->prober.index = index, f->prober.kernels = sw_fm_kernels_for(tier), f->prober.context = f;
+    f->read_kernels = sw_read_kernels_for(tier);
     f->prober.telling_length = sw_telling_length(index->reference.length);
     return SWATHE_OK;
 }
@@ -57,19 +58,11 @@ static bool pass_on(void *context, size_t query, const swathe_occurrence *occurr
 
 static swathe_status run_batch(sw_finder *f, const swathe_sequence *queries, size_t count, sw_arena *memory, relay *r,
                                swathe_error *err) {
-    swathe_tier tier;
-    swathe_status status = swathe_tier_resolve(SWATHE_TIER_AUTO, &tier, err);
-    if (status != SWATHE_OK) return status;
     sw_arena_reset(memory);
     sw_dna *packed = sw_arena_take(memory, count * sizeof *packed);
     if (!packed) return sw_fail_memory(err);
-    for (size_t i = 0; i < count; i++) {
-        swathe_error reason;
-        status = sw_dna_pack_foreign(sw_read_kernels_for(tier), memory, queries[i].letters, queries[i].length,
-                                     packed + i, &reason);
-        if (status != SWATHE_OK) return sw_fail(err, status, "query %zu: %s", r->first + i + 1, reason.message);
-    }
-    return sw_finder_run(f, packed, count, pass_on, r, err);
+    const swathe_status status = sw_dna_pack_foreign(f->read_kernels, memory, queries, r->first, count, packed, err);
+    return status == SWATHE_OK ? sw_finder_run(f, packed, count, pass_on, r, err) : status;
 }
 
 swathe_status swathe_find(const swathe_index *index, const swathe_sequence *queries, size_t count,
@@ -79,7 +72,7 @@ swathe_status swathe_find(const swathe_index *index, const swathe_sequence *quer
     sw_arena memory = {0};
     swathe_status status = sw_finder_prepare(f, index, options, err);
     for (relay r = {found, user, 0}; status == SWATHE_OK && r.first < count; r.first += QUERIES_AT_A_TIME)
-        status = run_batch(f, queries + r.first, SW_MIN(count - r.first, QUERIES_AT_A_TIME), &memory, &r, err);
+        status = run_batch(f, queries, SW_MIN(count - r.first, QUERIES_AT_A_TIME), &memory, &r, err);
     sw_arena_free(&memory);
     sw_finder_free(f);
     free(f);

@@ -10,6 +10,7 @@
 typedef struct {
     sw_prober prober;
     swathe_find_options options;
+    const sw_read_kernels *read_kernels;
     const sw_dna *queries;
     swathe_found *found;
     void *user;

@@ -157,14 +157,10 @@ static swathe_status deal_helping(void *context, void *item, int worker, swathe_
     swathe_status status = SWATHE_OK;
     for (size_t i = h->begin; i < h->end && status == SWATHE_OK; i++) {
         sw_dna dna;
-        swathe_error reason;
         sw_arena_reset(&h->memory);
         if (f->packed) dna = f->packed[i];
-        else
-            status = sw_dna_pack_foreign(f->graph->kernels, &h->memory, f->letters[i].letters, f->letters[i].length,
-                                         &dna, &reason);
-        if (status != SWATHE_OK) return sw_fail(err, status, "sequence %zu: %s", i + 1, reason.message);
-        status = sw_bins_add(f->graph->bins, worker, &dna, err);
+        else status = sw_dna_pack_foreign(f->graph->kernels, &h->memory, f->letters, i, 1, &dna, err);
+        if (status == SWATHE_OK) status = sw_bins_add(f->graph->bins, worker, &dna, err);
     }
     return status;
 }

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+enum { AT_A_TIME = 64, SLOTS_PER_CLASS = 3 };
+
 static bool grow(sw_classes *c) {
     const size_t count = SW_MAX(2 * c->slot_count, 1024);
     uint32_t *slots = count <= UINT32_MAX ? calloc(count, sizeof *slots) : NULL;
@@ -16,36 +18,59 @@ static bool grow(sw_classes *c) {
     return true;
 }
 
-bool sw_classes_count(sw_classes *c, uint32_t size, uint64_t fragments) {
-    if (2 * c->list.count >= c->slot_count && !grow(c)) return false;
-    const uint32_t *draft = c->members.at + c->members.count;
+static uint32_t hash_of(const uint32_t *members, uint32_t size) {
     uint64_t mixed = size;
-    for (uint32_t i = 0; i < size; i++) mixed = (mixed + draft[i]) * 0x9e3779b97f4a7c15;
-    const uint32_t hash = (uint32_t)(mixed >> 32);
-    size_t at = hash & (c->slot_count - 1);
-    for (; c->slots[at]; at = (at + 1) & (c->slot_count - 1)) {
-        sw_class *known = c->list.at + c->slots[at] - 1;
-        if (known->hash != hash || known->size != size ||
-            memcmp(c->members.at + known->first, draft, size * sizeof *draft) != 0)
-            continue;
-        known->fragments += fragments;
-        return true;
-    }
-    if (!sw_push(&c->list, (sw_class){fragments, c->members.count, size, hash})) return false;
+    for (uint32_t i = 0; i < size; i++) mixed = (mixed + members[i]) * 0x9e3779b97f4a7c15;
+    return (uint32_t)(mixed >> 32);
+}
+
+bool sw_classes_append(sw_classes *c, uint32_t size, uint64_t fragments) {
+    if (!sw_push(&c->list,
+                 (sw_class){fragments, c->members.count, size, hash_of(c->members.at + c->members.count, size)}))
+        return false;
     c->members.count += size;
-    c->slots[at] = (uint32_t)c->list.count;
     return true;
 }
 
-bool sw_classes_merge(sw_classes *c, const sw_classes *from, void (*renote)(const void *, uint32_t *, uint32_t),
-                      const void *context) {
-    for (size_t i = 0; i < from->list.count; i++) {
-        const sw_class *other = from->list.at + i;
-        uint32_t *draft = sw_classes_draft(c, other->size);
-        if (!draft) return false;
-        memcpy(draft, from->members.at + other->first, other->size * sizeof *draft);
-        if (renote) renote(context, draft, other->size);
-        if (!sw_classes_count(c, other->size, other->fragments)) return false;
+void sw_classes_renote(sw_classes *c, void (*renote)(const void *, uint32_t *, uint32_t), const void *context) {
+    for (size_t i = 0; i < c->list.count; i++) {
+        sw_class *own = c->list.at + i;
+        renote(context, c->members.at + own->first, own->size);
+        own->hash = hash_of(c->members.at + own->first, own->size);
+    }
+}
+
+static bool add(sw_classes *c, const sw_class *other, const uint32_t *members) {
+    size_t at = other->hash & (c->slot_count - 1);
+    for (; c->slots[at]; at = (at + 1) & (c->slot_count - 1)) {
+        sw_class *known = c->list.at + c->slots[at] - 1;
+        if (known->hash != other->hash || known->size != other->size ||
+            memcmp(c->members.at + known->first, members, other->size * sizeof *members) != 0)
+            continue;
+        known->fragments += other->fragments;
+        return true;
+    }
+    uint32_t *draft = sw_classes_draft(c, other->size);
+    if (!draft) return false;
+    memcpy(draft, members, other->size * sizeof *members);
+    c->slots[at] = (uint32_t)c->list.count + 1;
+    return sw_classes_append(c, other->size, other->fragments);
+}
+
+bool sw_classes_merge(sw_classes *c, const sw_classes *from) {
+    for (size_t first = 0; first < from->list.count; first += AT_A_TIME) {
+        if (SLOTS_PER_CLASS * (c->list.count + AT_A_TIME) > c->slot_count && !grow(c)) return false;
+        const sw_class *others = from->list.at + first;
+        const size_t count = SW_MIN(from->list.count - first, AT_A_TIME), mask = c->slot_count - 1;
+        const sw_class *likely[AT_A_TIME];
+        size_t known = 0;
+        for (size_t i = 0; i < count; i++) __builtin_prefetch(c->slots + (others[i].hash & mask));
+        for (size_t i = 0; i < count; i++)
+            if (c->slots[others[i].hash & mask])
+                __builtin_prefetch(likely[known++] = c->list.at + c->slots[others[i].hash & mask] - 1);
+        for (size_t i = 0; i < known; i++) __builtin_prefetch(c->members.at + likely[i]->first);
+        for (size_t i = 0; i < count; i++)
+            if (!add(c, others + i, from->members.at + others[i].first)) return false;
     }
     return true;
 }
@@ -63,11 +88,12 @@ bool sw_classes_sort(sw_classes *c) {
     if (!c->list.count) return true;
     uint32_t *members = malloc(c->members.count * sizeof *members);
     if (!members) return false;
-    for (size_t i = 0; i < c->list.count; i++) c->list.at[i].hash = c->members.at[c->list.at[i].first]; /* nearer */
+    for (size_t i = 0; i < c->list.count; i++)
+        c->list.at[i].hash = c->members.at[c->list.at[i].first]; /* most comparisons need no more */
     qsort_r(c->list.at, c->list.count, sizeof *c->list.at, compare_classes, c->members.at);
     for (size_t i = 0, next = 0; i < c->list.count; next += c->list.at[i++].size) {
         memcpy(members + next, c->members.at + c->list.at[i].first, c->list.at[i].size * sizeof *members);
-        c->list.at[i].first = next;
+        c->list.at[i].hash = hash_of(members + next, c->list.at[i].size), c->list.at[i].first = next;
     }
     free(c->members.at);
     free(c->slots);

@@ -25,17 +25,19 @@ typedef struct {
     size_t slot_count;
 } sw_classes;
 
-/* Where to write the members of a class that is to be counted. NULL when out of memory. */
+/* Where to write the members of the next class. NULL when out of memory. */
 static inline uint32_t *sw_classes_draft(sw_classes *classes, size_t size) {
     return sw_reserve_more(&classes->members, size) ? classes->members.at + classes->members.count : NULL;
 }
 
-/* Counts the draft. False when out of memory. */
-bool sw_classes_count(sw_classes *classes, uint32_t size, uint64_t fragments);
+/* Appends the draft, even if it has been listed before: such a list is only for merging into another. These two are
+ * false when out of memory. */
+bool sw_classes_append(sw_classes *classes, uint32_t size, uint64_t fragments);
+bool sw_classes_merge(sw_classes *classes, const sw_classes *from);
 
-/* Adds all of another's classes. `renote`, if not NULL, may first change the notes of each. */
-bool sw_classes_merge(sw_classes *classes, const sw_classes *from,
-                      void (*renote)(const void *context, uint32_t *members, uint32_t size), const void *context);
+/* Changes the notes of each class, after which they too are only for merging. */
+void sw_classes_renote(sw_classes *classes, void (*renote)(const void *context, uint32_t *members, uint32_t size),
+                       const void *context);
 
 /* Puts the classes in order of their members, after which no more can be counted. False when out of memory. */
 bool sw_classes_sort(sw_classes *classes);

@@ -71,11 +71,13 @@ static void drop_notes(const void *context, uint32_t *members, uint32_t size) {
 
 static swathe_status write_classes(const job *j, swathe_error *err) {
     const file_path path = path_of(j, CLASSES);
-    sw_classes plain = {0};
+    sw_classes copy = {0}, plain = {0};
     sw_printer out;
     swathe_status status = sw_printer_open(&out, path.at, err);
-    if (!sw_classes_merge(&plain, &j->abundances->evidence->classes, drop_notes, NULL) || !sw_classes_sort(&plain))
-        status = sw_fail_memory(err);
+    const bool copied = sw_classes_merge(&copy, &j->abundances->evidence->classes);
+    sw_classes_renote(&copy, drop_notes, NULL);
+    if (!copied || !sw_classes_merge(&plain, &copy) || !sw_classes_sort(&plain)) status = sw_fail_memory(err);
+    sw_classes_free(&copy);
     sw_print_words(&out, "#fragments\ttranscripts\n");
     for (size_t i = 0; status == SWATHE_OK && i < plain.list.count; i++) {
         const sw_class *c = plain.list.at + i;

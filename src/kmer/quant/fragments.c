@@ -18,8 +18,8 @@ static uint32_t room_of(const swathe_transcripts *t, const sw_origin_guess *gues
     return guess->reverse[0] ? guess->edges[0] : t->lengths.at[guess->transcript] - guess->edges[0];
 }
 
-uint32_t sw_note_lengths(const swathe_transcripts *t, const sw_pseudoalignment *found, bool is_pair,
-                         uint32_t ample_room, uint32_t *members) {
+uint32_t sw_note_lengths(const swathe_transcripts *t, const sw_pseudoaligner *found, bool is_pair, uint32_t ample_room,
+                         uint32_t *members) {
     const sw_origin_guess *guesses = found->guesses.at;
     const size_t count = found->guesses.count;
     const bool has_length = !found->doubtful && found->placed[0] && found->placed[1];

@@ -1,153 +1,108 @@
-/* Only a k-mer that does not go on along the unitig of the one before is looked up, yet every k-mer counts. */
 #include "kmer/quant/pseudoalign.h"
 
 #include "base/error.h"
 
 #include <stdlib.h>
 
-enum { BURST = 16 };
-#define SPECIALISED static inline __attribute__((always_inline))
-
-SPECIALISED void find_first_hits(const swathe_transcripts *t, const sw_dna *reads, size_t count, sw_kmer_hit *hits,
-                                 unsigned k) {
-    sw_lookup lookups[SW_FIRST_HITS];
-    for (size_t i = 0; i < count; i++) lookups[i] = sw_lookup_begin(t, reads[i].bases, 0, k);
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t likely = *lookups[i].search.slot & t->positions.number_mask;
-        __builtin_prefetch(t->bases.at + likely / 4);
-        __builtin_prefetch(t->cuts + likely / 32);
+static void mark_steps(const swathe_transcripts *t, sw_pseudoaligner *p, uint32_t first, unsigned wanted,
+                       uint64_t start) {
+    const unsigned both = SW_VISIT_FORWARD | SW_VISIT_REVERSE;
+    uint64_t *marks = p->marks, mark = p->mark;
+    for (const sw_step *step; first != SW_NONE; first = step->next, mark++) {
+        step = p->traces.steps.at + first;
+        const unsigned kinds = !wanted ? both : step->reverse ? both ^ wanted : wanted;
+        const uint64_t least = mark == start ? 0 : mark;
+        for (const sw_visit *visit = t->visits + step->visits, *end = t->visits + step->visits_end; visit < end;
+             visit++)
+            marks[visit->transcript] =
+                (mark + 1) & -(uint64_t)((marks[visit->transcript] >= least) & ((visit->kinds & kinds) != 0));
     }
-    for (size_t i = 0; i < count; i++) {
-        hits[i] = sw_lookup_end(t, lookups + i, k);
-        if (hits[i].position != SW_NONE) __builtin_prefetch(sw_stretch_at(t, hits[i].position));
-    }
-    for (size_t i = 0; i < count; i++)
-        if (hits[i].position != SW_NONE) __builtin_prefetch(t->visits + sw_stretch_at(t, hits[i].position)->visits);
+    p->mark = mark;
 }
 
-void sw_find_first_hits(const swathe_transcripts *t, const sw_dna *reads, size_t count, sw_kmer_hit *hits) {
-    if (t->k == SWATHE_USUAL_K) find_first_hits(t, reads, count, hits, SWATHE_USUAL_K);
-    else find_first_hits(t, reads, count, hits, t->k);
+/* The transcripts that kept up are among the visits of each read's first step, in the same order. */
+static bool place(const swathe_transcripts *t, sw_pseudoaligner *p, const sw_trace *trace, int mate) {
+    const sw_step step = p->traces.steps.at[trace->first];
+    if (!sw_reserve(&p->guesses, step.visits_end - step.visits + 1)) return false;
+    sw_origin_guess *guess = p->guesses.at;
+    const uint64_t *marks = p->marks, mark = p->mark;
+    const uint32_t position = trace->position, at = trace->at, k = t->k;
+    unsigned kinds = 0;
+    for (const sw_visit *visit = t->visits + step.visits; visit < t->visits + step.visits_end; visit++) {
+        const uint32_t turned = (visit->kinds & SW_VISIT_REVERSE) != 0, reverse = turned ^ step.reverse;
+        const uint32_t offset = visit->shift + position - (-turned & 2 * position),
+                       kept = marks[visit->transcript] == mark;
+        guess->transcript = visit->transcript;
+        guess->edges[mate] = offset - at + (-reverse & (2 * at + k));
+        guess->reverse[mate] = reverse;
+        kinds |= visit->kinds & -kept;
+        guess += kept;
+    }
+    p->guesses.count = (size_t)(guess - p->guesses.at);
+    p->doubtful |= (kinds & SW_VISIT_REPEATED) != 0;
+    return true;
 }
 
-/* Moves *at to the next k-mer before `end` that the graph has. After an error many are absent, so they go in bursts. */
-SPECIALISED sw_kmer_hit seek(const swathe_transcripts *t, const uint8_t *bases, uint32_t *at, uint32_t end,
-                             unsigned k) {
-    sw_lookup lookups[BURST];
-    for (uint32_t burst = 1; *at < end; burst = BURST) {
-        const uint32_t count = SW_MIN(burst, end - *at);
-        for (uint32_t i = 0; i < count; i++) lookups[i] = sw_lookup_begin(t, bases, *at + i, k);
-        for (uint32_t i = 0; i < count; i++, ++*at) {
-            const sw_kmer_hit hit = sw_lookup_end(t, lookups + i, k);
-            if (hit.position != SW_NONE) return hit;
-        }
+bool sw_pseudoalign(const swathe_transcripts *t, sw_pseudoaligner *p, size_t first, int count,
+                    swathe_strandedness strand) {
+    if (!p->marks && !(p->marks = calloc(t->lengths.count, sizeof *p->marks))) return false;
+    const sw_trace *traces = p->traces.reads + first;
+    const uint64_t start = p->mark;
+    p->guesses.count = p->placed[1] = p->doubtful = 0;
+    for (int mate = 0; mate < count; mate++) {
+        const unsigned wanted = (strand == SWATHE_STRAND_REVERSE) == mate ? SW_VISIT_FORWARD : SW_VISIT_REVERSE;
+        mark_steps(t, p, traces[mate].first, strand ? wanted : 0, start);
     }
-    return (sw_kmer_hit){SW_NONE, false};
+    for (int mate = 0; mate < count; mate++)
+        if ((p->placed[mate] = traces[mate].first != SW_NONE) && !place(t, p, traces + mate, mate)) return false;
+    return true;
+}
+
+void sw_pseudoaligner_free(sw_pseudoaligner *p) {
+    free(p->traces.steps.at);
+    free(p->marks);
+    free(p->guesses.at);
 }
 
 typedef struct {
     const swathe_transcripts *transcripts;
-    sw_pseudoalignment *out;
-    int mate;
-    unsigned kinds[2]; /* the visits that the library allows, for a hit on either strand */
-} narrowing;
+    int mates;
+    swathe_strandedness strand;
+    swathe_pseudoaligned *found;
+    void *user;
+    sw_pseudoaligner aligner;
+    sw_arena memory;
+    SW_ARRAY(uint32_t) numbers;
+} caller;
 
-static inline void place(const narrowing *n, sw_origin_guess *guess, sw_visit visit, sw_kmer_hit hit, uint32_t at) {
-    const bool turned = visit.kinds & SW_VISIT_REVERSE, reverse = turned != hit.reverse;
-    const uint32_t offset = turned ? visit.shift - hit.position : visit.shift + hit.position;
-    guess->edges[n->mate] = reverse ? offset + n->transcripts->k + at : offset - at;
-    guess->reverse[n->mate] = reverse;
-    n->out->doubtful |= (visit.kinds & SW_VISIT_REPEATED) != 0;
-}
-
-/* Keeps the guesses that pass through a stretch. The hit's own stretch must come first. */
-static inline bool narrow(const narrowing *n, const sw_stretch *stretch, sw_kmer_hit hit, uint32_t at) {
-    sw_pseudoalignment *out = n->out;
-    const sw_visit *visit = n->transcripts->visits + stretch->visits, *end = n->transcripts->visits + stretch[1].visits;
-    const unsigned kinds = n->kinds[hit.reverse];
-    size_t kept = 0;
-    if (!out->placed[0] && !out->placed[1]) {
-        if (!sw_reserve(&out->guesses, end - visit)) return false;
-        for (; visit < end; kept += (visit++->kinds & kinds) != 0) {
-            out->guesses.at[kept].transcript = visit->transcript;
-            place(n, out->guesses.at + kept, *visit, hit, at);
-        }
-    } else {
-        const bool is_placed = out->placed[n->mate];
-        sw_origin_guess *guesses = out->guesses.at;
-        for (const sw_origin_guess *guess = guesses, *last = guesses + out->guesses.count;
-             guess < last && visit < end;) {
-            const uint32_t own = guess->transcript, other = visit->transcript;
-            guesses[kept] = *guess;
-            if (!is_placed && own == other) place(n, guesses + kept, *visit, hit, at);
-            kept += (own == other) & ((visit->kinds & kinds) != 0);
-            guess += own <= other, visit += other <= own;
-        }
+static swathe_status serve(caller *c, const swathe_sequence *reads, size_t first, size_t count, swathe_error *err) {
+    const swathe_transcripts *t = c->transcripts;
+    sw_pseudoaligner *p = &c->aligner;
+    sw_dna packed[SW_TRACED_READS];
+    sw_arena_reset(&c->memory);
+    const swathe_status status = sw_dna_pack_foreign(t->kernels, &c->memory, reads, first, count, packed, err);
+    if (status != SWATHE_OK) return status;
+    if (!sw_trace_reads(t, packed, count, &p->traces)) return sw_fail_memory(err);
+    for (size_t read = 0; read < count; read += (size_t)c->mates) {
+        if (!sw_pseudoalign(t, p, read, c->mates, c->strand) || !sw_reserve(&c->numbers, p->guesses.count))
+            return sw_fail_memory(err);
+        for (size_t i = 0; i < p->guesses.count; i++) c->numbers.at[i] = p->guesses.at[i].transcript;
+        if (!c->found(c->user, (first + read) / (size_t)c->mates, c->numbers.at, p->guesses.count))
+            return sw_fail(err, SWATHE_ERR_CANCELLED, "cancelled");
     }
-    out->guesses.count = kept;
-    return out->placed[n->mate] = true;
+    return SWATHE_OK;
 }
 
-/* Follows a hit along its unitig, and returns how many k-mers that settles; 0 when out of memory. */
-static inline uint32_t follow(const narrowing *n, const uint8_t *bases, sw_kmer_hit hit, uint32_t at, uint32_t end) {
-    const swathe_transcripts *t = n->transcripts;
-    const uint32_t agreeing = sw_hit_extent(t, hit, bases, at, end - at);
-    for (const sw_stretch *stretch = sw_stretch_at(t, hit.position);;) {
-        if (!narrow(n, stretch, hit, at)) return 0;
-        const uint32_t reach = hit.reverse ? hit.position - stretch->first + 1 : stretch[1].first - hit.position;
-        if (reach >= agreeing) return agreeing;
-        stretch += hit.reverse ? -1 : 1;
-        if (stretch->visits == stretch[1].visits) return reach;
-    }
-}
-
-SPECIALISED bool take_read(const narrowing *n, const sw_dna *read, sw_kmer_hit first_hit, unsigned k) {
-    for (sw_run run = {0}; sw_dna_next_run(read, k, &run);)
-        for (uint32_t at = run.begin, end = run.end - k + 1, settled; at < end; at += settled) {
-            sw_kmer_hit hit = first_hit;
-            if (at || hit.position == SW_NONE) {
-                at += !at;
-                hit = seek(n->transcripts, read->bases, &at, end, k);
-            }
-            if (hit.position == SW_NONE) break;
-            if (!(settled = follow(n, read->bases, hit, at, end))) return false;
-            if (!n->out->guesses.count) return true;
-        }
-    return true;
-}
-
-bool sw_pseudoalign(const swathe_transcripts *t, const sw_dna *reads, const sw_kmer_hit *first_hits, int count,
-                    swathe_strandedness strand, sw_pseudoalignment *out) {
-    out->guesses.count = out->placed[0] = out->placed[1] = out->doubtful = 0;
-    for (int mate = 0; mate < count && (out->guesses.count || !out->placed[0]); mate++) {
-        const unsigned both = SW_VISIT_FORWARD | SW_VISIT_REVERSE;
-        const unsigned wanted = (strand == SWATHE_STRAND_REVERSE) == mate ? SW_VISIT_FORWARD : SW_VISIT_REVERSE;
-        const narrowing n = {t, out, mate, {strand ? wanted : both, strand ? both ^ wanted : both}};
-        if (!(t->k == SWATHE_USUAL_K ? take_read(&n, reads + mate, first_hits[mate], SWATHE_USUAL_K)
-                                     : take_read(&n, reads + mate, first_hits[mate], t->k)))
-            return false;
-    }
-    return true;
-}
-
-swathe_status swathe_pseudoalign(const swathe_transcripts *t, const swathe_sequence *reads, int read_count,
-                                 swathe_strandedness strand, uint32_t *found, uint32_t *found_count,
+swathe_status swathe_pseudoalign(const swathe_transcripts *transcripts, const swathe_sequence *reads, size_t count,
+                                 bool paired, swathe_strandedness strand, swathe_pseudoaligned *found, void *user,
                                  swathe_error *err) {
-    *found_count = 0;
-    if (read_count < 1 || read_count > 2) return sw_fail(err, SWATHE_ERR_ARGUMENT, "a fragment has one read or two");
-    sw_arena memory = {0};
-    sw_dna packed[2];
-    sw_kmer_hit hits[2];
-    sw_pseudoalignment result = {0};
+    if (paired && count % 2) return sw_fail(err, SWATHE_ERR_ARGUMENT, "the last read has no mate");
+    caller c = {transcripts, 1 + paired, strand, found, .user = user};
     swathe_status status = SWATHE_OK;
-    for (int i = 0; i < read_count && status == SWATHE_OK; i++)
-        status = sw_dna_pack_foreign(t->kernels, &memory, reads[i].letters, reads[i].length, packed + i, err);
-    if (status == SWATHE_OK) sw_find_first_hits(t, packed, (size_t)read_count, hits);
-    if (status == SWATHE_OK && !sw_pseudoalign(t, packed, hits, read_count, strand, &result))
-        status = sw_fail_memory(err);
-    for (size_t i = 0; status == SWATHE_OK && i < result.guesses.count; i++)
-        found[(*found_count)++] = result.guesses.at[i].transcript;
-    free(result.guesses.at);
-    sw_arena_free(&memory);
+    for (size_t first = 0; first < count && status == SWATHE_OK; first += SW_TRACED_READS)
+        status = serve(&c, reads, first, SW_MIN(count - first, SW_TRACED_READS), err);
+    sw_pseudoaligner_free(&c.aligner);
+    sw_arena_free(&c.memory);
+    free(c.numbers.at);
     return status;
 }

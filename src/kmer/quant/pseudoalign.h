@@ -2,27 +2,27 @@
 #ifndef SW_KMER_QUANT_PSEUDOALIGN_H
 #define SW_KMER_QUANT_PSEUDOALIGN_H
 
-#include "kmer/quant/transcripts.h"
+#include "kmer/quant/trace.h"
 
 typedef struct {
     uint32_t transcript;
     uint32_t edges[2]; /* for each read, the boundary in the transcript at which it starts; modulo 2^32 */
-    bool reverse[2];
+    uint32_t reverse[2];
 } sw_origin_guess;
 
-/* Starts zeroed; release it with free(guesses.at). */
+/* One thread's. Starts zeroed; release it with sw_pseudoaligner_free. */
 typedef struct {
+    sw_traces traces;
+    uint64_t *marks, mark; /* a transcript's mark keeps up with `mark` while it has every step of the fragment */
+    /* Of the last fragment. */
     SW_ARRAY(sw_origin_guess) guesses;
     bool placed[2]; /* the read has a k-mer in the graph */
     bool doubtful;  /* the edges are not to be trusted: that k-mer is repeated in some transcript */
-} sw_pseudoalignment;
+} sw_pseudoaligner;
 
-/* Looks up the first k-mer of each read, all at once, so as not to wait for memory. */
-enum { SW_FIRST_HITS = 64 };
-void sw_find_first_hits(const swathe_transcripts *t, const sw_dna *reads, size_t count, sw_kmer_hit *hits);
-
-/* Takes one read or two, and their first hits. False when out of memory. */
-bool sw_pseudoalign(const swathe_transcripts *t, const sw_dna *reads, const sw_kmer_hit *first_hits, int count,
-                    swathe_strandedness strand, sw_pseudoalignment *out);
+/* Takes one or two of the reads that were traced last. False when out of memory. */
+bool sw_pseudoalign(const swathe_transcripts *t, sw_pseudoaligner *p, size_t first, int count,
+                    swathe_strandedness strand);
+void sw_pseudoaligner_free(sw_pseudoaligner *p);
 
 #endif

@@ -11,8 +11,8 @@
 enum { USUAL_MEAN = 200, AMPLE_DEVIATIONS = 4 };
 
 typedef struct {
-    sw_pseudoalignment found;
-    sw_classes classes;
+    sw_pseudoaligner aligner;
+    sw_classes classes, latest;
     uint64_t fragments, lengths[SW_LENGTHS];
 } tally;
 
@@ -28,31 +28,32 @@ static double deviation_about(double mean, const swathe_quant_options *o) {
     return o->fragment_deviation ? o->fragment_deviation : mean / 10;
 }
 
-static bool count_fragment(const counting *c, tally *own, const sw_dna *reads, const sw_kmer_hit *hits, int count) {
+static bool list_fragment(const counting *c, tally *own, size_t first, int count) {
     own->fragments++;
-    if (!sw_pseudoalign(c->transcripts, reads, hits, count, c->options->strand, &own->found)) return false;
-    const uint32_t size = (uint32_t)own->found.guesses.count;
+    if (!sw_pseudoalign(c->transcripts, &own->aligner, first, count, c->options->strand)) return false;
+    const uint32_t size = (uint32_t)own->aligner.guesses.count;
     if (!size) return true;
-    uint32_t *members = sw_classes_draft(&own->classes, size);
+    uint32_t *members = sw_classes_draft(&own->latest, size);
     if (!members) return false;
-    own->lengths[sw_note_lengths(c->transcripts, &own->found, count == 2, c->ample_room, members)]++;
-    return sw_classes_count(&own->classes, size, 1);
+    own->lengths[sw_note_lengths(c->transcripts, &own->aligner, count == 2, c->ample_room, members)]++;
+    return sw_classes_append(&own->latest, size, 1);
 }
 
 static swathe_status count_block(void *context, sw_stream_block *block, int worker, swathe_error *err) {
     const counting *c = context;
     const swathe_read *reads = block->input.reads.at;
-    sw_kmer_hit hits[SW_FIRST_HITS];
-    for (size_t first = 0, end; first < block->input.count; first = end) {
-        end = SW_MIN(first + SW_FIRST_HITS, block->input.count);
-        end -= end < block->input.count && reads[end - 1].pairs_with_next;
-        sw_find_first_hits(c->transcripts, block->reads + first, end - first, hits);
-        for (size_t i = first; i < end; i += 1 + reads[i].pairs_with_next)
-            if (!count_fragment(c, c->tallies + worker, block->reads + i, hits + i - first,
-                                1 + reads[i].pairs_with_next))
-                return sw_fail_memory(err);
+    tally *own = c->tallies + worker;
+    bool fits = true;
+    for (size_t first = 0, end; fits && first < block->input.count; first = end) {
+        end = SW_MIN(first + SW_TRACED_READS, block->input.count);
+        end -= reads[end - 1].pairs_with_next;
+        own->latest.list.count = own->latest.members.count = 0;
+        fits = sw_trace_reads(c->transcripts, block->reads + first, end - first, &own->aligner.traces);
+        for (size_t i = first; fits && i < end; i += 1 + reads[i].pairs_with_next)
+            fits = list_fragment(c, own, i - first, 1 + reads[i].pairs_with_next);
+        fits = fits && sw_classes_merge(&own->classes, &own->latest);
     }
-    return SWATHE_OK;
+    return fits ? SWATHE_OK : sw_fail_memory(err);
 }
 
 static void fit_lengths(const counting *c, swathe_abundances *a, sw_fragment_model *model) {
@@ -84,7 +85,8 @@ static bool conclude(const counting *c, swathe_abundances *a) {
         a->effective_lengths[t] = sw_effective_length(&model, c->transcripts->lengths.at[t]);
     sw_classes *classes = &a->evidence->classes;
     for (tally *own = c->tallies; own < c->tallies + c->threads; own++) {
-        if (!sw_classes_merge(classes, &own->classes, sw_note_penalties, &model)) return false;
+        sw_classes_renote(&own->classes, sw_note_penalties, &model);
+        if (!sw_classes_merge(classes, &own->classes)) return false;
         sw_classes_free(&own->classes);
     }
     for (size_t i = 0; i < classes->list.count; i++) {
@@ -121,7 +123,8 @@ swathe_status swathe_quantify(const swathe_transcripts *transcripts, const swath
                                err);
     if (status == SWATHE_OK && !conclude(&c, a)) status = sw_fail_memory(err);
     for (int i = 0; c.tallies && i < c.threads; i++) {
-        free(c.tallies[i].found.guesses.at);
+        sw_pseudoaligner_free(&c.tallies[i].aligner);
+        sw_classes_free(&c.tallies[i].latest);
         sw_classes_free(&c.tallies[i].classes);
     }
     free(c.tallies);

@@ -15,13 +15,22 @@ static inline __attribute__((always_inline)) void add_kmers(const swathe_transcr
         for (uint32_t i = 0; i < count; i++) searches[i] = sw_lookup_begin(t, t->bases.at, first + i, k).search;
         for (uint32_t i = 0; i < count; i++) sw_slots_add(&t->positions, searches[i], first + i);
     }
+    uint64_t bits[SW_SLOTS_AT_A_TIME];
+    for (uint32_t done = 0, words = range.count + k - sw_sieve_length(k); done < words; done += SW_SLOTS_AT_A_TIME) {
+        const uint32_t count = SW_MIN(words - done, SW_SLOTS_AT_A_TIME);
+        for (uint32_t i = 0; i < count; i++) bits[i] = sw_sieve_bit(t, t->bases.at, range.first + done + i, k);
+        for (uint32_t i = 0; i < count; i++)
+            __atomic_fetch_or(t->sieve + bits[i] / 8, 1 << bits[i] % 8, __ATOMIC_RELAXED);
+    }
 }
 
 bool sw_transcripts_hash(swathe_transcripts *t, int threads) {
     uint64_t kmers = 0;
     for (size_t i = 0; i < t->unitigs.count; i++) kmers += t->unitigs.at[i].count;
     t->positions = sw_slots_plan(kmers, sw_position_count(t), PERCENT_FULL);
-    if (!(t->positions.at = sw_pages_take(sw_slots_bytes(&t->positions)))) return false;
+    t->positions.at = sw_pages_take(sw_slots_bytes(&t->positions));
+    t->sieve = sw_pages_take(sw_sieve_bytes(t));
+    if (!t->positions.at || !t->sieve) return false;
 #pragma omp parallel for num_threads(threads) schedule(dynamic, 256) if (t->bases.count > THREADED_BYTES)
     for (size_t i = 0; i < t->unitigs.count; i++) {
         if (t->k == SWATHE_USUAL_K) add_kmers(t, t->unitigs.at[i], SWATHE_USUAL_K);
@@ -125,6 +134,7 @@ void swathe_transcripts_free(swathe_transcripts *t) {
                             t->name_offsets.at, t->cuts,       t->stretches, t->visits};
     for (size_t i = 0; i < SW_COUNT_OF(arrays); i++) free(arrays[i]);
     sw_pages_free(t->positions.at, sw_slots_bytes(&t->positions));
+    sw_pages_free(t->sieve, sw_sieve_bytes(t));
     free(t);
 }
 

@@ -48,6 +48,7 @@ struct swathe_transcripts {
     /* What follows from it. */
     SW_ARRAY(size_t) name_offsets;
     sw_slots positions;
+    uint8_t *sieve;
     sw_cuts *cuts;
     sw_stretch *stretches;
     sw_visit *visits; /* of each stretch, by transcript */
@@ -88,15 +89,22 @@ static inline __attribute__((always_inline)) sw_kmer_hit sw_lookup_end(const swa
     return (sw_kmer_hit){SW_NONE, false};
 }
 
-/* How many k-mers, up to `most`, agree from the hit on: the caller knows where the unitig ends. */
-static inline uint32_t sw_hit_extent(const swathe_transcripts *t, sw_kmer_hit hit, const uint8_t *bases, uint32_t at,
-                                     uint32_t most) {
-    const sw_cursor graph = {t->bases.at, hit.position + (hit.reverse ? 0 : t->k), hit.reverse};
-    const uint32_t room = hit.reverse ? hit.position : sw_position_count(t) - hit.position - t->k;
-    return 1 + (uint32_t)sw_cursors_agree((sw_cursor){bases, at + t->k, false}, graph, SW_MIN(most - 1, room));
+/* The sieve has a bit set for each shorter word of the graph. Two such words cover the k-mers around an error. */
+static inline unsigned sw_sieve_length(unsigned k) { return SW_MIN(SW_MAX(k / 2 + 2, 17), SW_MIN(k, SW_WORD_BASES)); }
+static inline size_t sw_sieve_bytes(const swathe_transcripts *t) { return sw_position_count(t); }
+
+/* Also prefetches it. */
+static inline __attribute__((always_inline)) uint64_t sw_sieve_bit(const swathe_transcripts *t, const uint8_t *bases,
+                                                                   uint32_t at, unsigned k) {
+    const uint64_t own = sw_bases_at(bases, at) & sw_first_bases(sw_sieve_length(k));
+    const uint64_t opposite = (uint64_t)sw_kmer_opposite(own, sw_sieve_length(k));
+    const uint64_t bit =
+        (uint64_t)((sw_kmer)(SW_MIN(own, opposite) * 0x9e3779b97f4a7c15) * (8 * sw_sieve_bytes(t)) >> 64);
+    __builtin_prefetch(t->sieve + bit / 8);
+    return bit;
 }
 
-/* Makes the table of positions, from the unitigs. False when out of memory. */
+/* Makes the table of positions and the sieve, from the unitigs. False when out of memory. */
 bool sw_transcripts_hash(swathe_transcripts *t, int threads);
 
 /* Makes the rest, from the passages and names. */
