@@ -9,8 +9,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { ROUNDS_PER_SWEEP = 24, MOST_SWEEPS = 1000 };
-static const double SETTLED_SHARE = 1e-4, SETTLED_COUNT = 1e-3, NEGLIGIBLE = 1e-8;
+enum { ROUNDS_PER_SWEEP = 24, MOST_SWEEPS = 1000, LARGE_CLASS = 32 };
+/* A count has settled once a round moves it by a small share of its sampling error. */
+static const double SETTLED_SHARE = 1e-3, SETTLED_COUNT = 1e-3, NEGLIGIBLE = 1e-8;
 
 typedef struct {
     double fragments;
@@ -23,7 +24,7 @@ typedef struct {
     uint32_t transcript_count;
     double weights[SW_NOTES];
     SW_ARRAY(shared_class) classes, open_classes;
-    SW_ARRAY(uint32_t) open_transcripts;
+    SW_ARRAY(uint32_t) open_transcripts, open_members;
     /* For each transcript: its own fragments, those held fixed, its count per base, and what that earns in a round. */
     double *own, *fixed, *densities, *gains, *counts;
     uint8_t *states;
@@ -62,12 +63,13 @@ static bool any_unsettled(estimation *e) {
 
 static void open_unsettled(estimation *e) {
     e->open_classes.count = e->open_transcripts.count = 0;
+    uint32_t *members = e->open_members.at;
     for (const shared_class *c = e->classes.at; c < e->classes.at + e->classes.count; c++) {
         unsigned states = 0;
         for (uint32_t i = 0; i < c->size; i++) states |= e->states[sw_member_transcript(c->members[i])];
         if (!(states & UNSETTLED)) continue;
-        e->open_classes.at[e->open_classes.count++] = *c;
-        for (uint32_t i = 0; i < c->size; i++) e->states[sw_member_transcript(c->members[i])] |= OPEN;
+        e->open_classes.at[e->open_classes.count++] = (shared_class){c->fragments, members, c->size};
+        for (uint32_t i = 0; i < c->size; i++) e->states[sw_member_transcript(*members++ = c->members[i])] |= OPEN;
     }
     share_out(e, e->open_classes.at, e->open_classes.count);
     for (uint32_t t = 0; t < e->transcript_count; t++) {
@@ -92,6 +94,16 @@ static void iterate(estimation *e) {
     for (uint32_t t = 0; t < e->transcript_count; t++) set_count(e, t, e->fixed[t]);
 }
 
+/* Loops over classes of one size are predicted well. Uses the open classes as scratch. */
+static void order_by_size(estimation *e) {
+    size_t next[LARGE_CLASS + 2] = {0};
+    const shared_class *classes = memcpy(e->open_classes.at, e->classes.at, e->classes.count * sizeof *classes);
+    for (size_t i = 0; i < e->classes.count; i++) next[SW_MIN(classes[i].size, LARGE_CLASS) + 1]++;
+    for (size_t size = 0; size < LARGE_CLASS; size++) next[size + 1] += next[size];
+    for (size_t i = 0; i < e->classes.count; i++)
+        e->classes.at[next[SW_MIN(classes[i].size, LARGE_CLASS)]++] = classes[i];
+}
+
 /* Each class starts shared equally. */
 static void begin(estimation *e, const sw_classes *classes, const uint64_t *fragments) {
     for (unsigned penalty = 0; penalty < SW_NOTES; penalty++) e->weights[penalty] = sw_penalty_weight(penalty);
@@ -113,13 +125,15 @@ bool sw_estimate(const swathe_abundances *a, const uint64_t *fragments, double *
     estimation e = {a->effective_lengths, (uint32_t)count, .own = calloc(4 * count, sizeof(double)), .counts = counts,
                     .states = malloc(count)};
     const bool fits = e.own && e.states && sw_reserve(&e.classes, classes->list.count) &&
-                      sw_reserve(&e.open_classes, classes->list.count) && sw_reserve(&e.open_transcripts, count);
+                      sw_reserve(&e.open_classes, classes->list.count) && sw_reserve(&e.open_transcripts, count) &&
+                      sw_reserve(&e.open_members, classes->members.count);
     if (fits) {
         e.fixed = e.own + count, e.densities = e.fixed + count, e.gains = e.densities + count;
         begin(&e, classes, fragments);
+        order_by_size(&e);
         iterate(&e);
     }
-    void *const arrays[] = {e.own, e.states, e.classes.at, e.open_classes.at, e.open_transcripts.at};
+    void *const arrays[] = {e.own, e.states, e.classes.at, e.open_classes.at, e.open_transcripts.at, e.open_members.at};
     for (size_t i = 0; i < SW_COUNT_OF(arrays); i++) free(arrays[i]);
     return fits;
 }

@@ -63,6 +63,7 @@ static bool measure_prefixes(swathe_suffix_tree *tree, int threads) {
             for (int32_t row = 0; row < rows; row++) by_offset[suffixes[row]] = row ? suffixes[row - 1] : rows;
 #pragma omp for schedule(static)
             for (int32_t at = 0; at < rows; at++) {
+                if (at + AHEAD < rows) __builtin_prefetch(text + by_offset[at + AHEAD] + shared);
                 shared += shared_letters(text + at + shared, text + by_offset[at] + shared);
                 by_offset[at] = shared;
                 shared -= shared > 0;
