@@ -3,7 +3,10 @@
 
 #include "simd/packed.h"
 
-enum { STRIDE = 16, MINIMIZER = 11, ROOM = SW_MOST_DEALT + 2 * SW_LONGEST_DEALT_WORD + 2 * STRIDE };
+enum { STRIDE = 16, ROOM = SW_MOST_DEALT + 2 * SW_LONGEST_DEALT_WORD + 2 * STRIDE };
+
+/* Longer ones spread a biased genome more evenly over the bins, and shorter ones change less often. */
+static unsigned minimizer_length(unsigned word) { return word < 11 ? word : word < 24 ? 11 : word < 36 ? 13 : 15; }
 
 static void hash_minimizers(const uint8_t *bases, int64_t first, size_t count, unsigned length, uint32_t *hashes) {
     const uint32_t mask = (uint32_t)sw_low_bits(2 * length);
@@ -27,7 +30,7 @@ static void take_lesser(const uint32_t *restrict from, size_t count, size_t apar
 }
 
 static size_t deal(const uint8_t *bases, int64_t first, size_t count, unsigned length, sw_dealing *out) {
-    const unsigned minimizer = length < MINIMIZER ? length : MINIMIZER, window = length - minimizer + 1;
+    const unsigned minimizer = minimizer_length(length), window = length - minimizer + 1;
     _Alignas(SW_WIDEST_VECTOR) uint32_t least[2][ROOM];
     unsigned now = 0;
     hash_minimizers(bases, first, count + window - 1, minimizer, least[0]);

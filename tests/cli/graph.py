@@ -130,8 +130,13 @@ class Graph(Case):
         self.assert_refused(["graph", "-o", "x", "--spectrum", "./x", good], "both")
         self.assert_refused(["graph"], "usage")
         self.assertIn("empty", self.swathe("graph", good, "/dev/null").stderr)
-        self.write("large.fa", fasta({"a": random.Random(6).randbytes(5000000).translate(b"ACGT" * 64).decode()}))
-        self.assert_refused(["graph", "--memory", "32M", "-o", "out", "large.fa"], "does not fit in 32 MB")
+
+    def test_a_graph_is_joined_on_the_way_if_memory_is_short_and_refused_if_that_does_not_do(self):
+        letters = random.Random(6).randbytes(3000000).translate(b"ACGT" * 64).decode()
+        self.write("large.fa", fasta({f"s{at}": letters[at:at + 100030] for at in range(0, 3000000, 100000)}))
+        lines = self.swathe("graph", "--memory", "32M", "large.fa").stdout.decode().splitlines()
+        self.assertTrue(lines == [">0 LN:i:3000000 KC:i:2999970 km:f:1.0", lesser(letters)])
+        self.assert_refused(["graph", "--memory", "32M", "-k", 13, "-o", "out", "large.fa"], "does not fit in 32 MB")
 
 
 if __name__ == "__main__":

@@ -91,7 +91,7 @@ static swathe_status spill(sw_bins *b, run *r, swathe_error *err) {
     return status;
 }
 
-/* Runs may fill a fifth of the budget: about what joining the pieces takes once they are gone. */
+/* Runs may fill a fifth of the budget. */
 static swathe_status keep(sw_bins *b, run *r, swathe_error *err) {
     swathe_status status = SWATHE_OK;
     pthread_mutex_lock(&b->lock);
@@ -166,6 +166,13 @@ swathe_status sw_bins_seal(sw_bins *b, swathe_error *err) {
     swathe_status status = SWATHE_OK;
     for (int i = 0; i < b->workers && status == SWATHE_OK; i++) status = empty_slab(b, b->slabs + i, err);
     free_slabs(b);
+    return status;
+}
+
+swathe_status sw_bins_spill(sw_bins *b, swathe_error *err) {
+    swathe_status status = SWATHE_OK;
+    for (size_t i = 0; i < b->runs.count && status == SWATHE_OK; i++)
+        if (b->runs.at[i].records) status = spill(b, b->runs.at + i, err);
     return status;
 }
 

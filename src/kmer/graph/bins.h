@@ -24,6 +24,9 @@ swathe_status sw_bins_add(sw_bins *bins, int worker, const sw_dna *sequence, swa
 /* Ends the input. */
 swathe_status sw_bins_seal(sw_bins *bins, swathe_error *err);
 
+/* Moves what is in memory to the file. */
+swathe_status sw_bins_spill(sw_bins *bins, swathe_error *err);
+
 uint64_t sw_bin_size(const sw_bins *bins, unsigned bin);
 
 /* Hands a bin's records to `take`, some at a time, with SW_DNA_MARGIN bytes after them. That is false when out of

@@ -8,12 +8,13 @@ static uint32_t kmer_count(const swathe_graph *g, uint32_t strand) {
     return g->unitigs.list.at[strand / 2].length - g->setup.k + 1;
 }
 
-/* By mean count; then the longer, and then the earlier. */
+/* By mean count; then the longer, and then the first in alphabetical order. */
 static bool is_stronger(const swathe_graph *g, uint32_t strand, uint32_t than) {
     const sw_piece *a = g->unitigs.list.at + strand / 2, *b = g->unitigs.list.at + than / 2;
     const sw_kmer own = (sw_kmer)a->total_count * kmer_count(g, than),
                   other = (sw_kmer)b->total_count * kmer_count(g, strand);
-    return own != other ? own > other : a->length != b->length ? a->length > b->length : a < b;
+    if (own != other || a->length != b->length) return own != other ? own > other : a->length > b->length;
+    return sw_strand_rank(&g->unitigs, strand & ~1U, g->setup.k) < sw_strand_rank(&g->unitigs, than & ~1U, g->setup.k);
 }
 
 /* The strands that leave the junction at which this one starts, itself among them; none if nothing arrives there. */
@@ -81,7 +82,11 @@ size_t sw_drop_errors(swathe_graph *g) {
     uint64_t kmers = 0, total = 0;
     for (uint32_t i = 0; i < count; i++) kmers += kmer_count(g, 2 * i), total += g->unitigs.list.at[i].total_count;
 #pragma omp parallel for num_threads(g->setup.threads) schedule(dynamic, 1024) if (count > THREADED_UNITIGS)
-    for (uint32_t i = 0; i < count; i++) errors[i] = is_error(g, 2 * i, (double)total / (double)kmers);
+    for (uint32_t i = 0; i < count; i++) {
+        if (2 * i % SW_SLOTS_AT_A_TIME == 0)
+            sw_prefetch_successors(&g->unitigs, &g->heads, 2 * i, SW_MIN(2 * (count - i), SW_SLOTS_AT_A_TIME));
+        errors[i] = is_error(g, 2 * i, (double)total / (double)kmers);
+    }
     size_t dropped = 0;
     for (uint32_t i = 0; i < count; i++) dropped += g->unitigs.list.at[i].dropped = errors[i];
     sw_budget_give(&g->setup.budget, errors, count);

@@ -1,10 +1,12 @@
 #include "kmer/graph/compact.h"
 
+#include "kmer/graph/join.h"
+
 #include <swathe/graph.h>
 
 #include <stdlib.h>
 
-enum { BINS_AT_A_TIME = 4, LEAST_ROOM = 64, MOST_ROOM = 1 << 30 };
+enum { BINS_AT_A_TIME = 2, FEWEST_BINS = 64, JOINING_BYTES = 24, LEAST_ROOM = 64, MOST_ROOM = 1 << 30 };
 static const uint32_t MANY = UINT32_MAX;
 #define SPECIALISED static inline __attribute__((always_inline))
 
@@ -39,7 +41,7 @@ typedef struct {
 } compactor;
 
 typedef struct {
-    const sw_bins *bins;
+    sw_bins *bins;
     uint32_t min_count;
     compactor *workers;
 } compaction;
@@ -235,18 +237,42 @@ static swathe_status compact(void *context, size_t begin, size_t end, int worker
     return SWATHE_OK;
 }
 
-swathe_status sw_compact_bins(sw_graph_setup *setup, const sw_bins *bins, uint32_t min_count, sw_pieces *out,
+/* How many more bins would leave room for joining, even if they cost twice what those so far did. */
+static uint64_t bins_that_fit(const sw_budget *budget, const sw_pieces *pieces, uint64_t bytes_per_bin) {
+    const uint64_t needed = budget->used + JOINING_BYTES * pieces->list.count + budget->limit / 6; /* for a large bin */
+    return (budget->limit - SW_MIN(budget->limit, needed)) / (2 * bytes_per_bin + 1);
+}
+
+/* Only an end whose match is in a later bin stays open, so joining on the way keeps a quarter of the pieces at most. */
+static swathe_status compact_all(sw_graph_setup *setup, compaction *all, sw_pieces *out, swathe_error *err) {
+    sw_piece_maker maker = {"counting", "bins", 0, FEWEST_BINS, SW_BINS, BINS_AT_A_TIME, all, compact};
+    for (uint64_t cost = 0;;) {
+        const uint64_t before = sw_pieces_bytes(out) + JOINING_BYTES * out->list.count;
+        swathe_status status = sw_pieces_make(setup, &maker, out, err);
+        for (compactor *c = all->workers; c < all->workers + setup->threads; c++) {
+            free_table(&c->kmers, &setup->budget);
+            free_table(&c->junctions, &setup->budget);
+            c->kmers = c->junctions = (table){0};
+        }
+        if (status != SWATHE_OK || maker.end == SW_BINS) return status;
+        cost += sw_pieces_bytes(out) + JOINING_BYTES * out->list.count - before;
+        if (bins_that_fit(&setup->budget, out, cost / maker.end) < FEWEST_BINS) status = sw_bins_spill(all->bins, err);
+        if (status == SWATHE_OK && bins_that_fit(&setup->budget, out, cost / maker.end) < FEWEST_BINS)
+            status = sw_join_open_ends(setup, out, false, err);
+        if (status != SWATHE_OK) return status;
+        const uint64_t more = SW_MAX(bins_that_fit(&setup->budget, out, cost / maker.end), FEWEST_BINS);
+        maker.begin = maker.end, maker.end = SW_MIN(maker.end + more, SW_BINS);
+    }
+}
+
+swathe_status sw_compact_bins(sw_graph_setup *setup, sw_bins *bins, uint32_t min_count, sw_pieces *out,
                               uint64_t *spectrum, swathe_error *err) {
     compaction all = {bins, min_count, calloc((size_t)setup->threads, sizeof(compactor))};
     if (!all.workers) return sw_fail_memory(err);
     for (int i = 0; i < setup->threads; i++) all.workers[i].setup = setup;
-    const sw_piece_maker maker = {"counting", "bins", SW_BINS, BINS_AT_A_TIME, &all, compact};
-    const swathe_status status = sw_pieces_make(setup, &maker, out, err);
-    for (compactor *c = all.workers; c < all.workers + setup->threads; c++) {
+    const swathe_status status = compact_all(setup, &all, out, err);
+    for (compactor *c = all.workers; c < all.workers + setup->threads; c++)
         for (size_t count = 0; count <= SWATHE_SPECTRUM_TOP; count++) spectrum[count] += c->spectrum[count];
-        free_table(&c->kmers, &setup->budget);
-        free_table(&c->junctions, &setup->budget);
-    }
     free(all.workers);
     return status;
 }

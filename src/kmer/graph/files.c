@@ -5,7 +5,12 @@
 
 #include <stdlib.h>
 
-enum { UNITIGS_BETWEEN_REPORTS = 1 << 14 };
+enum { UNITIGS_AT_A_TIME = 1 << 14, AHEAD = 8 };
+
+typedef struct {
+    uint32_t ahead[4];
+    int count;
+} links;
 
 static void print_letters(const swathe_graph *g, const sw_piece *unitig, sw_printer *out) {
     for (uint64_t at = 0; at < unitig->length; at += SW_PADDING) {
@@ -32,10 +37,10 @@ static void print_tags(const swathe_graph *g, const sw_piece *unitig, char separ
 }
 
 /* GFA lists a link once, though it can be followed along both strands. */
-static void print_links(const swathe_graph *g, uint32_t number, bool gfa, sw_printer *out) {
+static void print_links(const swathe_graph *g, uint32_t number, const links *own, bool gfa, sw_printer *out) {
     for (uint32_t strand = 2 * number; strand < 2 * number + 2; strand++) {
-        uint32_t ahead[4];
-        for (int i = 0, count = swathe_graph_successors(g, strand, ahead); i < count; i++) {
+        const uint32_t *ahead = own[strand % 2].ahead;
+        for (int i = 0; i < own[strand % 2].count; i++) {
             if (!gfa) {
                 sw_print_words(out, strand % 2 ? " L:-:" : " L:+:");
                 sw_print_number(out, ahead[i] / 2, ahead[i] % 2 ? ":-" : ":+");
@@ -49,7 +54,7 @@ static void print_links(const swathe_graph *g, uint32_t number, bool gfa, sw_pri
     }
 }
 
-static void print_unitig(const swathe_graph *g, uint32_t number, bool gfa, sw_printer *out) {
+static void print_unitig(const swathe_graph *g, uint32_t number, const links *own, bool gfa, sw_printer *out) {
     const sw_piece *unitig = g->unitigs.list.at + number;
     sw_print_words(out, gfa ? "S\t" : ">");
     sw_print_number(out, number, gfa ? "\t" : "");
@@ -57,25 +62,40 @@ static void print_unitig(const swathe_graph *g, uint32_t number, bool gfa, sw_pr
         print_letters(g, unitig, out);
         print_tags(g, unitig, '\t', out);
         sw_print_letter(out, '\n');
-        print_links(g, number, true, out);
+        print_links(g, number, own, true, out);
     } else {
         print_tags(g, unitig, ' ', out);
-        print_links(g, number, false, out);
+        print_links(g, number, own, false, out);
         sw_print_letter(out, '\n');
         print_letters(g, unitig, out);
         sw_print_letter(out, '\n');
     }
 }
 
+static void find_links(const swathe_graph *g, uint32_t first, uint32_t count, links *found) {
+#pragma omp parallel for num_threads(g->setup.threads) schedule(dynamic, 8) if (count > UNITIGS_AT_A_TIME)
+    for (uint32_t begin = 0; begin < count; begin += SW_SLOTS_AT_A_TIME) {
+        const uint32_t end = SW_MIN(begin + SW_SLOTS_AT_A_TIME, count);
+        sw_prefetch_successors(&g->unitigs, &g->heads, first + begin, end - begin);
+        for (uint32_t i = begin; i < end; i++) found[i].count = swathe_graph_successors(g, first + i, found[i].ahead);
+    }
+}
+
 static swathe_status print_unitigs(const swathe_graph *g, bool gfa, sw_printer *out, swathe_error *err) {
     const uint32_t count = swathe_graph_size(g);
+    links *found = calloc(2 * UNITIGS_AT_A_TIME, sizeof *found);
+    if (!found) return sw_fail_memory(err);
     if (gfa) sw_print_words(out, "H\tVN:Z:1.0\n");
     for (uint32_t i = 0; i < count && out->status == SWATHE_OK; i++) {
-        if (i % UNITIGS_BETWEEN_REPORTS == 0)
+        if (i % UNITIGS_AT_A_TIME == 0) {
             out->status =
                 sw_report(&g->setup.observer, (swathe_progress){"writing", "unitigs", i, 1.0 * i / count}, err);
-        print_unitig(g, i, gfa, out);
+            find_links(g, 2 * i, 2 * SW_MIN(count - i, UNITIGS_AT_A_TIME), found);
+        }
+        if (i + AHEAD < count) __builtin_prefetch(sw_strand_address(&g->unitigs, 2 * (i + AHEAD)));
+        print_unitig(g, i, found + 2 * (i % UNITIGS_AT_A_TIME), gfa, out);
     }
+    free(found);
     sw_printer_flush(out);
     if (!count)
         sw_notify(&g->setup.observer, SWATHE_NOTICE_WARNING, "the graph is empty: no %u-mer has a count of %d or more",

@@ -10,7 +10,7 @@
 enum {
     LEAST_MEMORY_PER_THREAD = 32 << 20,
     /* What the budget does not see: the program, and the readers' usual blocks. */
-    UNSEEN_MEMORY = 10 << 20,
+    UNSEEN_MEMORY = 8 << 20,
     UNSEEN_PER_THREAD = 5 << 20,
     USUAL_BLOCK_BYTES = 2 << 20,
     BASES_AT_A_TIME = 1 << 18
@@ -47,11 +47,18 @@ static swathe_status begin(const swathe_graph_options *options, swathe_graph **o
     return sw_bins_new(g->setup.k, o->threads, &g->setup.budget, o->scratch, &g->bins, err);
 }
 
-/* Joins the pieces by the heads that it has, and then finds the new ones' heads. */
-static swathe_status join(swathe_graph *g, swathe_error *err) {
-    const swathe_status status = sw_join_pieces(&g->setup, &g->unitigs, &g->heads, err);
-    if (status != SWATHE_OK || sw_heads_make(&g->setup, &g->unitigs, g->setup.k - 1, &g->heads)) return status;
-    return sw_fail_budget(&g->setup.budget, err);
+static bool find_heads(swathe_graph *g) {
+    sw_heads_free(&g->heads, &g->setup.budget);
+    return sw_heads_make(&g->setup, &g->unitigs, g->setup.k - 1, &g->heads);
+}
+
+static swathe_status clean(swathe_graph *g, swathe_error *err) {
+    for (;;) {
+        const size_t dropped = find_heads(g) ? sw_drop_errors(g) : SIZE_MAX;
+        if (dropped == SIZE_MAX) return sw_fail_budget(&g->setup.budget, err);
+        const swathe_status status = dropped ? sw_join_remaining(&g->setup, &g->unitigs, &g->heads, err) : SWATHE_OK;
+        if (!dropped || status != SWATHE_OK) return status;
+    }
 }
 
 static swathe_status compact(swathe_graph *g, swathe_error *err) {
@@ -60,12 +67,10 @@ static swathe_status compact(swathe_graph *g, swathe_error *err) {
         status = sw_compact_bins(&g->setup, g->bins, (uint32_t)g->options.min_count, &g->unitigs, g->spectrum, err);
     sw_bins_free(g->bins);
     g->bins = NULL;
-    if (status != SWATHE_OK) return status;
-    if (!sw_heads_make(&g->setup, &g->unitigs, g->setup.k, &g->heads)) return sw_fail_budget(&g->setup.budget, err);
-    status = join(g, err);
-    for (size_t dropped; status == SWATHE_OK && g->options.contigs && (dropped = sw_drop_errors(g));)
-        status = dropped == SIZE_MAX ? sw_fail_budget(&g->setup.budget, err) : join(g, err);
-    return status;
+    if (status == SWATHE_OK) status = sw_join_open_ends(&g->setup, &g->unitigs, true, err);
+    if (status == SWATHE_OK && g->options.contigs) status = clean(g, err);
+    if (status != SWATHE_OK || (sw_sort_pieces(&g->setup, &g->unitigs) && find_heads(g))) return status;
+    return sw_fail_budget(&g->setup.budget, err);
 }
 
 static swathe_status finish(swathe_graph **graph, swathe_status status, swathe_error *err) {

@@ -1,21 +1,14 @@
 #include "kmer/graph/join.h"
 
-#include "index/sort.h"
-
-#include <stdlib.h>
-
-enum { STRANDS_AT_A_TIME = 1 << 14, WALKERS = 64, KEY_BASES = 16 };
+enum { STRANDS_AT_A_TIME = 1 << 14, WALKERS = 64 };
 
 typedef struct {
     sw_graph_setup *setup;
     sw_pieces *pieces;
     unsigned overlap;
+    bool is_complete;
     uint32_t *next; /* for each strand */
 } joining;
-
-static sw_kmer head_rank(const sw_pieces *pieces, uint32_t strand, unsigned k) {
-    return sw_kmer_rank(sw_strand_head(pieces, strand, k), k);
-}
 
 /* Spells a path or cycle of `length` bases, and drops its parts. */
 static bool spell(const joining *j, uint32_t first, uint64_t length, sw_pieces *out) {
@@ -26,6 +19,8 @@ static bool spell(const joining *j, uint32_t first, uint64_t length, sw_pieces *
         sw_piece *part = j->pieces->list.at + strand / 2;
         sw_piece_copy(out, whole, sw_cursor_moved(sw_strand_start(j->pieces, strand), skipped), part->length - skipped);
         whole->total_count += part->total_count;
+        if (!skipped) whole->open[0] = part->open[strand % 2];
+        whole->open[1] = part->open[!(strand % 2)];
         __atomic_store_n(&part->dropped, true, __ATOMIC_RELAXED);
     }
     return true;
@@ -56,7 +51,10 @@ static swathe_status spell_paths(void *context, size_t begin, size_t end, int wo
                 w->last = next;
                 continue;
             }
-            if (head_rank(j->pieces, w->first, j->setup->k) < head_rank(j->pieces, w->last ^ 1, j->setup->k) &&
+            const bool stays = w->first == w->last && w->first % 2 == 0;
+            if (!stays &&
+                sw_strand_rank(j->pieces, w->first, j->setup->k) <
+                    sw_strand_rank(j->pieces, w->last ^ 1, j->setup->k) &&
                 !spell(j, w->first, w->length, out))
                 return sw_fail_memory(err);
             *w = walkers[--active];
@@ -90,7 +88,7 @@ static swathe_status spell_cycles(void *context, size_t begin, size_t end, int w
     const joining *j = context;
     const sw_piece *list = j->pieces->list.at;
     for (uint32_t first = (uint32_t)begin; first < end; first += 2) {
-        if (list[first / 2].dropped) continue;
+        if (list[first / 2].dropped || j->next[first] == SW_NONE) continue;
         uint64_t count = 0;
         for (uint32_t strand = first; !count || strand != first; strand = j->next[strand])
             count += list[strand / 2].length - j->overlap;
@@ -103,46 +101,24 @@ static swathe_status spell_cycles(void *context, size_t begin, size_t end, int w
     return SWATHE_OK;
 }
 
-static int compare_heads(const void *first, const void *second, void *context) {
-    const joining *j = context;
-    const uint32_t a = (uint32_t)sw_load_word(first), b = (uint32_t)sw_load_word(second);
-    return head_rank(j->pieces, 2 * a, j->setup->k) < head_rank(j->pieces, 2 * b, j->setup->k) ? -1 : a != b;
-}
-
-static bool sort_pieces(joining *j) {
-    const size_t count = j->pieces->list.count, bytes = count * (sizeof(uint64_t) + sizeof(sw_piece));
-    const unsigned key_bases = SW_MIN(j->setup->k, KEY_BASES);
-    uint64_t *order = sw_budget_take(&j->setup->budget, bytes);
-    if (!order) return false;
-    for (uint32_t i = 0; i < count; i++) order[i] = (uint64_t)head_rank(j->pieces, 2 * i, key_bases) << 32 | i;
-    sw_sort_by_key(order, count, 32, order + count);
-    for (size_t begin = 0, end = 0; begin < count; begin = end) {
-        while (end < count && order[end] >> 32 == order[begin] >> 32) end++;
-        if (end - begin > 1) qsort_r(order + begin, end - begin, sizeof *order, compare_heads, j);
-    }
-    sw_piece *sorted = (sw_piece *)(order + count);
-    for (size_t i = 0; i < count; i++) sorted[i] = j->pieces->list.at[(uint32_t)order[i]];
-    if (count) memcpy(j->pieces->list.at, sorted, count * sizeof *sorted);
-    sw_budget_give(&j->setup->budget, order, bytes);
-    return true;
-}
-
-/* An open end has exactly one match, so if only one number may be it, that need not be checked. */
+/* An open end has one match at most. Once all have theirs, a number that is the only one that may be it is not checked.
+ */
 static void link_open_ends(const joining *j, const sw_heads *heads, uint32_t first, uint32_t count) {
     sw_slot_search searches[SW_SLOTS_AT_A_TIME];
     for (uint32_t i = 0; i < count; i++)
         searches[i] = sw_slots_aim(&heads->slots, sw_strand_tail(j->pieces, first + i, j->overlap));
     for (uint32_t i = 0, strand = first; i < count; i++, strand++) {
-        uint32_t match =
-            j->pieces->list.at[strand / 2].open[!(strand % 2)] ? sw_slots_next(&heads->slots, searches + i) : SW_NONE;
-        for (uint32_t rival; match != SW_NONE && (rival = sw_slots_next(&heads->slots, searches + i)) != SW_NONE;)
-            if (sw_strand_head(j->pieces, rival, j->overlap) == sw_strand_tail(j->pieces, strand, j->overlap))
-                match = rival;
+        const bool is_open = j->pieces->list.at[strand / 2].open[!(strand % 2)];
+        uint32_t match = is_open && j->is_complete ? sw_slots_next(&heads->slots, searches + i) : SW_NONE;
+        for (uint32_t other; is_open && (other = sw_slots_next(&heads->slots, searches + i)) != SW_NONE;)
+            if (sw_strand_head(j->pieces, other, j->overlap) == sw_strand_tail(j->pieces, strand, j->overlap))
+                match = other;
         j->next[strand] = match;
     }
 }
 
 static void link_sole_neighbours(const joining *j, const sw_heads *heads, uint32_t first, uint32_t count) {
+    sw_prefetch_successors(j->pieces, heads, first, count);
     for (uint32_t strand = first; strand < first + count; strand++) {
         uint32_t ahead[4], behind[4];
         const bool is_sole = !j->pieces->list.at[strand / 2].dropped &&
@@ -152,8 +128,9 @@ static void link_sole_neighbours(const joining *j, const sw_heads *heads, uint32
     }
 }
 
-swathe_status sw_join_pieces(sw_graph_setup *setup, sw_pieces *pieces, sw_heads *heads, swathe_error *err) {
-    joining j = {setup, pieces, heads->length, NULL};
+static swathe_status join(sw_graph_setup *setup, sw_pieces *pieces, sw_heads *heads, bool is_complete,
+                          swathe_error *err) {
+    joining j = {setup, pieces, heads->length, is_complete, NULL};
     const size_t strands = 2 * pieces->list.count;
     j.next = sw_budget_take(&setup->budget, strands * sizeof *j.next);
     if (!j.next) return sw_fail_budget(&setup->budget, err);
@@ -163,12 +140,24 @@ swathe_status sw_join_pieces(sw_graph_setup *setup, sw_pieces *pieces, sw_heads 
             &j, heads, (uint32_t)first, (uint32_t)SW_MIN(strands - first, SW_SLOTS_AT_A_TIME));
     sw_heads_free(heads, &setup->budget);
     sw_pieces joined = {0};
-    const sw_piece_maker paths = {"joining", "ends", strands, STRANDS_AT_A_TIME, &j, spell_paths},
-                         cycles = {"joining", "ends", strands, strands, &j, spell_cycles};
+    const sw_piece_maker paths = {"joining", "ends", 0, strands, strands, STRANDS_AT_A_TIME, &j, spell_paths},
+                         cycles = {"joining", "ends", 0, strands, strands, strands, &j, spell_cycles};
     swathe_status status = sw_pieces_make(setup, &paths, &joined, err);
     if (status == SWATHE_OK) status = sw_pieces_make(setup, &cycles, &joined, err);
     sw_budget_give(&setup->budget, j.next, strands * sizeof *j.next);
-    sw_pieces_free(pieces, &setup->budget);
-    *pieces = joined;
-    return status != SWATHE_OK || sort_pieces(&j) ? status : sw_fail_budget(&setup->budget, err);
+    if (status == SWATHE_OK) status = sw_pieces_renew(pieces, &joined, &setup->budget, err);
+    sw_pieces_free(&joined, &setup->budget);
+    return status;
+}
+
+swathe_status sw_join_open_ends(sw_graph_setup *setup, sw_pieces *pieces, bool is_complete, swathe_error *err) {
+    sw_heads heads;
+    if (!sw_heads_make(setup, pieces, setup->k, &heads)) return sw_fail_budget(&setup->budget, err);
+    const swathe_status status = join(setup, pieces, &heads, is_complete, err);
+    sw_heads_free(&heads, &setup->budget);
+    return status;
+}
+
+swathe_status sw_join_remaining(sw_graph_setup *setup, sw_pieces *unitigs, sw_heads *heads, swathe_error *err) {
+    return join(setup, unitigs, heads, true, err);
 }

@@ -14,13 +14,45 @@ sw_piece *sw_pieces_begin(sw_pieces *p, uint64_t length) {
     return p->list.at + p->list.count - 1;
 }
 
-static uint64_t bytes_of(const sw_pieces *p) { return p->list.count * sizeof(sw_piece) + p->bases.count; }
-
 void sw_pieces_free(sw_pieces *pieces, sw_budget *budget) {
-    if (budget) sw_budget_refund(budget, bytes_of(pieces));
+    if (budget) sw_budget_refund(budget, sw_pieces_bytes(pieces));
     free(pieces->list.at);
     free(pieces->bases.at);
     *pieces = (sw_pieces){0};
+}
+
+static swathe_status append(sw_pieces *out, const sw_pieces *more, sw_budget *budget, swathe_error *err) {
+    if (out->list.count + more->list.count > SW_MOST_PIECES)
+        return sw_fail(err, SWATHE_ERR_LIMIT, "the graph has more than %d pieces: raise --min-count", SW_MOST_PIECES);
+    if (!sw_reserve_more(&out->list, more->list.count) || !sw_reserve_more(&out->bases, more->bases.count) ||
+        !sw_budget_charge(budget, sw_pieces_bytes(more)))
+        return sw_fail_budget(budget, err);
+    for (size_t i = 0; i < more->list.count; i++) {
+        out->list.at[out->list.count] = more->list.at[i];
+        out->list.at[out->list.count++].offset += out->bases.count;
+    }
+    if (more->bases.count) memcpy(out->bases.at + out->bases.count, more->bases.at, more->bases.count);
+    out->bases.count += more->bases.count;
+    return SWATHE_OK;
+}
+
+swathe_status sw_pieces_renew(sw_pieces *p, sw_pieces *more, sw_budget *budget, swathe_error *err) {
+    const uint64_t before = sw_pieces_bytes(p);
+    size_t kept = 0, end = SW_MIN(p->bases.count, SW_DNA_MARGIN);
+    for (size_t i = 0; i < p->list.count; i++) {
+        sw_piece piece = p->list.at[i];
+        if (piece.dropped) continue;
+        const size_t size = ((size_t)piece.length + 3) / 4;
+        memmove(p->bases.at + end, p->bases.at + piece.offset, size);
+        piece.offset = end, end += size;
+        p->list.at[kept++] = piece;
+    }
+    p->list.count = kept, p->bases.count = end;
+    p->list.capacity = p->bases.capacity = 0; /* so that the next reservation shrinks them */
+    sw_budget_refund(budget, before - sw_pieces_bytes(p));
+    const swathe_status status = append(p, more, budget, err);
+    sw_pieces_free(more, budget);
+    return status;
 }
 
 typedef struct {
@@ -40,7 +72,7 @@ static swathe_status next_range(void *context, void *item, bool *more, swathe_er
     making *m = context;
     block *b = item;
     b->begin = m->next;
-    b->end = m->next = SW_MIN(m->next + m->maker->step, m->maker->count);
+    b->end = m->next = SW_MIN(m->next + m->maker->step, m->maker->end);
     b->made.list.count = b->made.bases.count = 0;
     *more = b->begin < b->end;
     return SWATHE_OK;
@@ -55,28 +87,17 @@ static swathe_status make_range(void *context, void *item, int worker, swathe_er
 static swathe_status append_range(void *context, void *item, swathe_error *err) {
     making *m = context;
     const block *b = item;
-    sw_pieces *out = m->out;
-    if (out->list.count + b->made.list.count > SW_MOST_PIECES)
-        return sw_fail(err, SWATHE_ERR_LIMIT, "the graph has more than %d pieces: raise --min-count", SW_MOST_PIECES);
-    if (!sw_reserve_more(&out->list, b->made.list.count) || !sw_reserve_more(&out->bases, b->made.bases.count) ||
-        !sw_budget_charge(&m->setup->budget, bytes_of(&b->made)))
-        return sw_fail_budget(&m->setup->budget, err);
-    for (size_t i = 0; i < b->made.list.count; i++) {
-        out->list.at[out->list.count] = b->made.list.at[i];
-        out->list.at[out->list.count++].offset += out->bases.count;
-    }
-    if (b->made.bases.count) memcpy(out->bases.at + out->bases.count, b->made.bases.at, b->made.bases.count);
-    out->bases.count += b->made.bases.count;
+    const swathe_status status = append(m->out, &b->made, &m->setup->budget, err);
     const swathe_progress progress = {m->maker->stage, m->maker->unit, b->end,
                                       (double)b->end / (double)m->maker->count};
-    return sw_report(&m->setup->observer, progress, err);
+    return status == SWATHE_OK ? sw_report(&m->setup->observer, progress, err) : status;
 }
 
 static void release_block(void *item) { sw_pieces_free(&((block *)item)->made, NULL); }
 
 swathe_status sw_pieces_make(sw_graph_setup *setup, const sw_piece_maker *maker, sw_pieces *out, swathe_error *err) {
-    making m = {setup, maker, out, 0};
-    const int threads = maker->count > maker->step ? setup->threads : 1;
+    making m = {setup, maker, out, maker->begin};
+    const int threads = maker->end - maker->begin > maker->step ? setup->threads : 1;
     return sw_pipeline_run(
         &(sw_pipeline){&m, threads, sizeof(block), next_range, make_range, append_range, release_block}, err);
 }
@@ -90,6 +111,7 @@ bool sw_heads_make(sw_graph_setup *setup, const sw_pieces *pieces, unsigned leng
     for (size_t first = 0; first < strands; first += SW_SLOTS_AT_A_TIME) {
         sw_slot_search searches[SW_SLOTS_AT_A_TIME];
         const uint32_t count = (uint32_t)SW_MIN(strands - first, SW_SLOTS_AT_A_TIME);
+        for (uint32_t i = 0; i < count; i++) __builtin_prefetch(sw_strand_address(pieces, (uint32_t)first + i));
         for (uint32_t i = 0; i < count; i++)
             searches[i] = sw_slots_aim(&out->slots, sw_strand_head(pieces, (uint32_t)first + i, length));
         for (uint32_t i = 0; i < count; i++)
@@ -117,4 +139,17 @@ int sw_strand_successors(const sw_pieces *pieces, const sw_heads *heads, uint32_
     for (int base = 0; base < 4; base++)
         if (by_base[base] != SW_NONE) successors[count++] = by_base[base];
     return count;
+}
+
+void sw_prefetch_successors(const sw_pieces *pieces, const sw_heads *heads, uint32_t first, uint32_t count) {
+    sw_slot_search searches[SW_SLOTS_AT_A_TIME];
+    uint32_t likely[4 * SW_SLOTS_AT_A_TIME], found = 0;
+    for (uint32_t i = 0; i < count; i++) __builtin_prefetch(sw_strand_address(pieces, (first + i) ^ 1));
+    for (uint32_t i = 0; i < count; i++)
+        searches[i] = sw_slots_aim(&heads->slots, sw_strand_tail(pieces, first + i, heads->length));
+    for (uint32_t i = 0; i < count; i++)
+        while (found < SW_COUNT_OF(likely) && (likely[found] = sw_slots_next(&heads->slots, searches + i)) != SW_NONE)
+            found++;
+    for (uint32_t i = 0; i < found; i++) __builtin_prefetch(pieces->list.at + likely[i] / 2);
+    for (uint32_t i = 0; i < found; i++) __builtin_prefetch(sw_strand_address(pieces, likely[i]));
 }

@@ -28,12 +28,23 @@ static inline sw_cursor sw_strand_start(const sw_pieces *pieces, uint32_t strand
     return (sw_cursor){pieces->bases.at + piece->offset, strand % 2 ? piece->length : 0, strand % 2};
 }
 
+/* Of its first bases, for prefetching. */
+static inline const uint8_t *sw_strand_address(const sw_pieces *pieces, uint32_t strand) {
+    const sw_cursor start = sw_strand_start(pieces, strand);
+    return start.bases + start.at / 4;
+}
+
 static inline sw_kmer sw_strand_head(const sw_pieces *pieces, uint32_t strand, unsigned length) {
     return sw_kmer_at(sw_strand_start(pieces, strand), length);
 }
 
 static inline sw_kmer sw_strand_tail(const sw_pieces *pieces, uint32_t strand, unsigned length) {
     return sw_kmer_opposite(sw_strand_head(pieces, strand ^ 1, length), length);
+}
+
+/* The place of its first bases in alphabetical order. */
+static inline sw_kmer sw_strand_rank(const sw_pieces *pieces, uint32_t strand, unsigned length) {
+    return sw_kmer_rank(sw_strand_head(pieces, strand, length), length);
 }
 
 /* Adds a piece of no bases yet, with room for `length`. NULL when out of memory. */
@@ -66,12 +77,18 @@ typedef struct {
 /* Makes pieces on all threads, and appends them to `out` at the budget's cost. */
 typedef struct {
     const char *stage, *unit;
-    size_t count, step; /* of the things to make them from, and how many at a time */
+    size_t begin, end, count; /* the things to make them from, among all that the stage has */
+    size_t step;              /* how many at a time */
     void *context;
     swathe_status (*make)(void *context, size_t begin, size_t end, int worker, sw_pieces *made, swathe_error *err);
 } sw_piece_maker;
 
 swathe_status sw_pieces_make(sw_graph_setup *setup, const sw_piece_maker *maker, sw_pieces *out, swathe_error *err);
+
+/* Removes the dropped pieces, and moves those of `more` to the end. Their bases must be in their order, and stay so. */
+swathe_status sw_pieces_renew(sw_pieces *pieces, sw_pieces *more, sw_budget *budget, swathe_error *err);
+
+static inline uint64_t sw_pieces_bytes(const sw_pieces *p) { return p->list.count * sizeof(sw_piece) + p->bases.count; }
 
 /* `budget` is the one that was charged, or NULL. */
 void sw_pieces_free(sw_pieces *pieces, sw_budget *budget);
@@ -88,5 +105,8 @@ void sw_heads_free(sw_heads *heads, sw_budget *budget);
 
 /* The strands, not dropped, that start with the last k - 1 bases of this one, in order of their next base. */
 int sw_strand_successors(const sw_pieces *pieces, const sw_heads *heads, uint32_t strand, uint32_t successors[4]);
+
+/* Prefetches what that will need for up to SW_SLOTS_AT_A_TIME strands in a row. */
+void sw_prefetch_successors(const sw_pieces *pieces, const sw_heads *heads, uint32_t first, uint32_t count);
 
 #endif
