@@ -35,7 +35,7 @@ swathe_status sw_finder_run(sw_finder *f, const sw_dna *queries, size_t count, s
     f->current = (sw_probe){0};
     f->prober.abandoned = SIZE_MAX;
     f->prober.count = f->prober.row_count = f->hit_count = f->hits.count = f->occurrences.count = 0;
-    if ((f->options.mode == SWATHE_FIND_MEMS ? sw_find_mems : sw_find_patterns)(f, count)) return SWATHE_OK;
+    if ((f->options.mode == SWATHE_FIND_MEMS ? sw_seek_mems : sw_seek_patterns)(f, count)) return SWATHE_OK;
     return f->cancelled ? sw_fail(err, SWATHE_ERR_CANCELLED, "cancelled") : sw_fail_memory(err);
 }
 

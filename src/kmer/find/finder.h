@@ -30,8 +30,8 @@ swathe_status sw_finder_run(sw_finder *finder, const sw_dna *queries, size_t cou
 void sw_finder_free(sw_finder *finder);
 
 /* These are false when cancelled or out of memory. */
-bool sw_find_patterns(sw_finder *finder, size_t count);
-bool sw_find_mems(sw_finder *finder, size_t count);
+bool sw_seek_patterns(sw_finder *finder, size_t count);
+bool sw_seek_mems(sw_finder *finder, size_t count);
 
 static inline bool sw_finder_tell(sw_finder *f, const swathe_occurrence *occurrences, uint64_t count) {
     f->cancelled = !f->found(f->user, f->current.query, occurrences, count);

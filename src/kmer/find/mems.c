@@ -68,7 +68,7 @@ static bool visit(void *context, const sw_candidate *candidates, size_t count) {
     return true;
 }
 
-bool sw_find_mems(sw_finder *f, size_t count) {
+bool sw_seek_mems(sw_finder *f, size_t count) {
     const uint32_t length = seed_length(f), spacing = seed_spacing(f);
     f->prober.visit = visit;
     for (size_t query = 0; query < count; query++)

@@ -191,7 +191,7 @@ static bool seek_in_pieces(sw_finder *f, size_t query, uint32_t pieces) {
     return true;
 }
 
-bool sw_find_patterns(sw_finder *f, size_t count) {
+bool sw_seek_patterns(sw_finder *f, size_t count) {
     const uint32_t mismatches = (uint32_t)f->options.mismatches;
     uint32_t cut_length = 0, pieces = 0;
     f->prober.visit = visit;
