@@ -4,6 +4,7 @@ cc.has_header('simde/x86/avx2.h', required: true)
 # Compiled once per vector tier. Each has a plain definition of the same name in scalar/.
 vector_sources = [
   'band.c',
+  'filters.c',
   'pairs.c',
   'reads.c',
   'scan.c',
@@ -14,6 +15,7 @@ shape_sources = ['diagonal.c', 'lanes.c', 'striped.c', 'wavefront.c']
 # Plain C that gains from a tier's scalar instructions, such as POPCNT. Compiled for the scalar tier too.
 word_sources = [
   'fm.c',
+  'forward.c',
   'minimizers.c',
   'sites.c',
 ]

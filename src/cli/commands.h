@@ -16,6 +16,7 @@ extern const cli_command cli_merge;
 extern const cli_command cli_align;
 extern const cli_command cli_search;
 extern const cli_command cli_matrix;
+extern const cli_command cli_hmm;
 extern const cli_command cli_columns;
 extern const cli_command cli_distance;
 extern const cli_command cli_tree;

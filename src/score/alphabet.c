@@ -23,8 +23,7 @@ int sw_standard_code(const sw_alphabet *alphabet, char letter) {
     return found ? (int)(found - alphabet->letters) : -1;
 }
 
-/* The share of standard letter `code` in what `letter` stands for, before normalising. */
-static double share_of(const sw_alphabet *alphabet, char letter, int code) {
+double sw_share_of(const sw_alphabet *alphabet, char letter, int code) {
     const char standard = alphabet->letters[code];
     const bool within = alphabet->standard == SW_BASES ? sw_iupac_bases(letter) >> code & 1
                         : letter == 'B'                ? standard == 'N' || standard == 'D'
@@ -37,7 +36,7 @@ static int32_t mean_score(const swathe_matrix *matrix, const sw_alphabet *alphab
     double sum = 0, total = 0;
     for (int a = 0; a < alphabet->standard; a++) {
         for (int b = 0; b < alphabet->standard; b++) {
-            const double share = share_of(alphabet, query, a) * share_of(alphabet, target, b);
+            const double share = sw_share_of(alphabet, query, a) * sw_share_of(alphabet, target, b);
             int32_t score = 0;
             swathe_matrix_score(matrix, alphabet->letters[a], alphabet->letters[b], &score);
             sum += share * score, total += share;

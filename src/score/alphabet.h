@@ -20,6 +20,9 @@ const sw_alphabet *sw_alphabet_of(bool nucleotide);
 /* The code of a standard letter in either case, with U as T among bases; otherwise -1. */
 int sw_standard_code(const sw_alphabet *alphabet, char letter);
 
+/* The share of standard letter `code` in what `letter` stands for, before normalising. */
+double sw_share_of(const sw_alphabet *alphabet, char letter, int code);
+
 static inline int sw_standard_count(const swathe_matrix *matrix) {
     return sw_alphabet_of(matrix->nucleotide)->standard;
 }

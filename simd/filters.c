@@ -1,0 +1,77 @@
+#include "simd/filters.h"
+
+#include "simd/gotoh.h"
+
+/* One vector of a shelf's lanes, whose diagonals stay in registers. Saturating at the bottom is the local restart.
+ * `carry` brings each row's last cell from the vector before, and takes this one's on. */
+static void sweep_lanes(const sw_shelf *shelf, size_t lane, const uint8_t *codes, size_t length, uint8_t *best,
+                        uint8_t *carry) {
+    const vec bottom = cells_bottom(1), ceiling = vec_load(shelf->ceiling + lane);
+    vec cells[SW_SHELF_DEPTH], highest = bottom;
+    for (int step = 0; step < SW_SHELF_DEPTH; step++) cells[step] = bottom;
+    for (size_t i = 0; i < length; i++, carry += SW_SHELF_CARRY) {
+        const int8_t *scores = shelf->scores[codes[i]][0] + lane;
+        const vec last = cells[SW_SHELF_DEPTH - 1];
+        const vec entering = cells_min(1, vec_shift_in(1, last, vec_load_table(carry)), ceiling);
+        vec_store_top_part(carry, last);
+        vec row = bottom;
+#pragma GCC unroll 16
+        for (int step = SW_SHELF_DEPTH - 1; step >= 0; step--) {
+            cells[step] = cells_add(1, step ? cells[step - 1] : entering, vec_load(scores + step * SW_SHELF_LANES));
+            row = step == SW_SHELF_DEPTH - 1 ? cells[step] : cells_max(1, row, cells[step]);
+        }
+        highest = cells_max(1, highest, row);
+    }
+    vec_store(best, vec_xor(highest, bottom));
+}
+
+static void ungapped(const sw_shelf *shelves, size_t lanes, const uint8_t *codes, size_t length, uint8_t *best,
+                     void *memory) {
+    for (size_t lane = 0; lane < lanes; lane += VEC_BYTES)
+        sweep_lanes(shelves + lane / SW_SHELF_LANES, lane % SW_SHELF_LANES, codes, length, best + lane, memory);
+}
+
+/* Deletions are first followed within lanes. What `leaving` hands on to the next lane is only added when the next row
+ * reads the cells, so there is no second pass. */
+static vec carry_deletions(vec leaving, vec whole_lane, vec start) {
+    const vec bottom = cells_bottom(2);
+    vec carried = vec_shift_in(2, leaving, bottom);
+    for (;;) {
+        const vec further = vec_shift_in(2, cells_add(2, carried, whole_lane), bottom);
+        if (!vec_any_above_i16(further, cells_max(2, carried, start))) return carried;
+        carried = cells_max(2, carried, further);
+    }
+}
+
+static int viterbi(const sw_viterbi_model *model, const uint8_t *codes, size_t length, int again, void *memory) {
+    const size_t depth = model->depth;
+    const vec bottom = cells_bottom(2), whole_lane = vec_load(model->whole_lane);
+    const vec *first_costs = (const vec *)model->costs, *last_costs = first_costs + (depth - 1) * SW_COSTS;
+    vec *restrict onward = memory, *restrict inserted = onward + depth;
+    vec best = vec_zero(), start = vec_zero(), worth_another = cells_splat(2, again), carried = bottom;
+    for (size_t step = 0; step < depth; step++) onward[step] = inserted[step] = bottom;
+    for (size_t i = 0; i < length; i++) {
+        const vec *scores = (const vec *)model->scores + codes[i] * depth, *cost = first_costs;
+        const vec last = cells_max(2, onward[depth - 1], cells_add(2, carried, last_costs[SW_COST_LANE_TO_HERE]));
+        vec diagonal = vec_shift_in(2, last, bottom), deleted = bottom;
+        for (size_t step = 0; step < depth; step++, cost += SW_COSTS) {
+            const vec match = cells_add(2, cells_max(2, diagonal, start), scores[step]), insert = inserted[step];
+            best = cells_max(2, best, match);
+            diagonal = cells_max(2, onward[step], cells_add(2, carried, cost[SW_COST_LANE_TO_HERE]));
+            onward[step] = cells_max(2, cells_max(2, cells_add(2, match, cost[SW_COST_MATCH]), insert),
+                                     cells_add(2, deleted, cost[SW_COST_DELETE_END]));
+            inserted[step] = cells_max(2, cells_add(2, match, cost[SW_COST_INSERT]),
+                                       cells_add(2, insert, cost[SW_COST_INSERT_MORE]));
+            deleted = cells_max(2, cells_add(2, match, cost[SW_COST_DELETE]),
+                                cells_add(2, deleted, cost[SW_COST_DELETE_MORE]));
+        }
+        carried = carry_deletions(deleted, whole_lane, start);
+        if (vec_any_above_i16(best, worth_another)) {
+            worth_another = cells_splat(2, cells_highest(2, best));
+            start = cells_sub(2, worth_another, cells_splat(2, again));
+        }
+    }
+    return cells_highest(2, best);
+}
+
+const sw_filter_kernels SW_TIER_TABLE(sw_filters) = {ungapped, viterbi, VEC_BYTES / 2};

@@ -1,0 +1,51 @@
+/* The integer filters of a search with profile HMMs: the best ungapped segment, and Viterbi. */
+#ifndef SW_SIMD_FILTERS_H
+#define SW_SIMD_FILTERS_H
+
+#include "simd/tiers.h"
+
+enum { SW_FILTER_CODES = 24, SW_SHELF_DEPTH = 12, SW_SHELF_LANES = SW_WIDEST_VECTOR, SW_SHELF_CARRY = 16 };
+
+/* Models lie end to end along the lanes of shelves. A lane holds SW_SHELF_DEPTH consecutive nodes of one model, so
+ * short models fill vectors together, and a lane's best score belongs to one model. */
+typedef struct {
+    int8_t scores[SW_FILTER_CODES][SW_SHELF_DEPTH][SW_SHELF_LANES]; /* INT8_MIN past a model's end */
+    int8_t ceiling[SW_SHELF_LANES]; /* INT8_MIN where a model starts, and INT8_MAX where it goes on */
+} sw_shelf;
+
+/* A node's costs, none above 0. */
+typedef enum {
+    SW_COST_MATCH,        /* from its match state to the next */
+    SW_COST_INSERT,       /* the same with one letter inserted */
+    SW_COST_INSERT_MORE,  /* each further letter */
+    SW_COST_DELETE,       /* from its match state to the next delete state */
+    SW_COST_DELETE_MORE,  /* from its delete state to the next */
+    SW_COST_DELETE_END,   /* from its delete state to the next match state */
+    SW_COST_LANE_TO_HERE, /* the same from the delete state of its lane's first node */
+    SW_COSTS
+} sw_viterbi_cost;
+
+/* Striped: node k, from 0, is at step k % depth of lane k / depth. Nodes past the end are INT16_MIN throughout. */
+typedef struct {
+    const int16_t *scores;     /* [code][step][lane] */
+    const int16_t *costs;      /* [step][cost][lane] */
+    const int16_t *whole_lane; /* [lane]: the cost of deleting all of it */
+    size_t depth;
+} sw_viterbi_model;
+
+typedef struct {
+    /* The best score of a segment that ends in each lane, up to 255. `best` has room for whole shelves, and `memory`
+     * has SW_SHELF_CARRY bytes a letter. */
+    void (*ungapped)(const sw_shelf *shelves, size_t lanes, const uint8_t *codes, size_t length, uint8_t *best,
+                     void *memory);
+    /* The best sum of local alignments, each after the first at the cost of `again`, up to INT16_MAX. `memory` has
+     * 4 * depth * viterbi_lanes bytes. */
+    int (*viterbi)(const sw_viterbi_model *model, const uint8_t *codes, size_t length, int again, void *memory);
+    size_t viterbi_lanes;
+} sw_filter_kernels;
+
+static inline const sw_filter_kernels *sw_filter_kernels_for(swathe_tier tier) {
+    SW_RETURN_TIER_TABLE(sw_filter_kernels, sw_filters, tier);
+}
+
+#endif

@@ -1,0 +1,51 @@
+/* One cell at a time: the definition of the filters. */
+#include "simd/filters.h"
+
+#include "simd/pairs.h"
+
+#include <string.h>
+
+static void ungapped(const sw_shelf *shelves, size_t lanes, const uint8_t *codes, size_t length, uint8_t *best,
+                     void *memory) {
+    uint8_t *restrict before = memory, *restrict cells = before + 2 * length; /* cell i is for i letters */
+    for (size_t lane = 0; lane < lanes; lane++) {
+        const sw_shelf *shelf = shelves + lane / SW_SHELF_LANES;
+        int highest = 0;
+        if (length && shelf->ceiling[lane % SW_SHELF_LANES] == INT8_MIN) memset(before, 0, length);
+        for (int step = 0; step < SW_SHELF_DEPTH && length; step++) {
+            for (size_t i = 0; i < length; i++) {
+                const int score = before[i] + shelf->scores[codes[i]][step][lane % SW_SHELF_LANES];
+                cells[i] = (uint8_t)sw_least(sw_most(score, 0), UINT8_MAX);
+                highest = sw_most(highest, cells[i]);
+            }
+            memcpy(before + 1, cells, length);
+        }
+        best[lane] = (uint8_t)highest;
+    }
+}
+
+static int16_t add(int a, int b) { return (int16_t)sw_least(sw_most(a + b, INT16_MIN), INT16_MAX); }
+
+static int viterbi(const sw_viterbi_model *model, const uint8_t *codes, size_t length, int again, void *memory) {
+    int16_t *onward = memory, *inserted = onward + model->depth;
+    int best = 0;
+    for (size_t k = 0; k < model->depth; k++) onward[k] = inserted[k] = INT16_MIN;
+    for (size_t i = 0; i < length; i++) {
+        const int start = sw_most(0, best - again);
+        int diagonal = INT16_MIN, deleted = INT16_MIN;
+        for (size_t k = 0; k < model->depth; k++) {
+            const int16_t *cost = model->costs + k * SW_COSTS;
+            const int match = add(sw_most(diagonal, start), model->scores[codes[i] * model->depth + k]);
+            best = sw_most(best, match);
+            diagonal = onward[k];
+            onward[k] = (int16_t)sw_most(sw_most(add(match, cost[SW_COST_MATCH]), inserted[k]),
+                                         add(deleted, cost[SW_COST_DELETE_END]));
+            inserted[k] =
+                (int16_t)sw_most(add(match, cost[SW_COST_INSERT]), add(inserted[k], cost[SW_COST_INSERT_MORE]));
+            deleted = sw_most(add(match, cost[SW_COST_DELETE]), add(deleted, cost[SW_COST_DELETE_MORE]));
+        }
+    }
+    return best;
+}
+
+const sw_filter_kernels sw_filters_scalar = {ungapped, viterbi, 1};

@@ -1,0 +1,77 @@
+#include "base/array.h"
+#include "base/error.h"
+#include "base/machine.h"
+#include "cli/console.h"
+#include "cli/hmm.h"
+
+#include <swathe/hmm.h>
+
+typedef struct {
+    swathe_hmm_align_options align;
+    int format;
+    bool scores;
+    const char *output;
+} settings;
+
+#define FIELD(name) .offset = offsetof(settings, name)
+
+enum { SHARED_OPTIONS = 2 }; /* the last ones, which hmm compare has too */
+
+static const cli_option OPTIONS[] = {
+    {0, "global", NULL, CLI_FLAG, FIELD(align.global),
+     .help = "Viterbi's path of the whole sequence through the whole model"},
+    {0, "trim", NULL, CLI_FLAG, FIELD(align.trim), .help = "leave out the letters before and after the match"},
+    {0, "matches-only", NULL, CLI_FLAG, FIELD(align.matches_only), .help = "leave out all inserted letters"},
+    {0, "format", "auto|fasta|clustal|stockholm|phylip", CLI_CHOICE, FIELD(format),
+     .help = "auto goes by the output's name, or is fasta"},
+    {0, "scores", NULL, CLI_FLAG, FIELD(scores),
+     .help = "no alignment, but each sequence's global Forward and Viterbi scores"},
+    {'o', "output", "FILE", CLI_TEXT, FIELD(output), .help = "write here, not to standard output"},
+    {'t', "threads", "N", CLI_INTEGER, FIELD(align.threads), 1, SW_MOST_THREADS,
+     "threads (default: all that it may use)"},
+};
+
+static swathe_status align(void *context, const cli_arguments *arguments, swathe_error *err) {
+    settings *s = context;
+    const char *model = arguments->operands[0], *sequences = arguments->operands[1];
+    s->align.observer = cli_observer();
+    if (!s->scores)
+        return swathe_hmm_align_files(model, sequences, &s->align, s->output, (swathe_alignment_format)s->format, err);
+    if (s->align.trim || s->align.matches_only || s->format)
+        return sw_fail(err, SWATHE_ERR_ARGUMENT, "--trim, --matches-only and --format do not apply to --scores");
+    return swathe_hmm_score_files(model, sequences, &s->align, s->output, err);
+}
+
+static swathe_status compare(void *context, const cli_arguments *arguments, swathe_error *err) {
+    const settings *s = context;
+    const swathe_observer observer = cli_observer();
+    return swathe_hmm_compare_files(arguments->operands[0],
+                                    arguments->operand_count > 1 ? arguments->operands[1] : NULL, s->output,
+                                    s->align.threads, &observer, err);
+}
+
+const cli_command cli_hmm_align = {
+    .name = "hmm align",
+    .summary = "Align sequences to a profile HMM, and so to each other",
+    .operands = "MODEL SEQUENCES",
+    .example = "swathe hmm align --trim -o family.sto globins.hmm members.fa",
+    .least_operands = 2,
+    .most_operands = 2,
+    .options = OPTIONS,
+    .option_count = SW_COUNT_OF(OPTIONS),
+    .settings_size = sizeof(settings),
+    .run = align,
+};
+
+const cli_command cli_hmm_compare = {
+    .name = "hmm compare",
+    .summary = "Compare profile HMMs with each other, or with those of a second file",
+    .operands = "MODELS [TARGETS]",
+    .example = "swathe hmm compare mine.hmm Pfam-A.hmm.gz | sort -k3,3gr | head",
+    .least_operands = 1,
+    .most_operands = 2,
+    .options = OPTIONS + SW_COUNT_OF(OPTIONS) - SHARED_OPTIONS,
+    .option_count = SHARED_OPTIONS,
+    .settings_size = sizeof(settings),
+    .run = compare,
+};

@@ -1,0 +1,158 @@
+#include "hmm/scores.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+_Static_assert((int)SW_FILTER_CODES == SW_PROTEIN_CODES, "the kernels have a row for every code");
+
+static size_t whole_vectors(size_t bytes) { return (bytes + SW_WIDEST_VECTOR - 1) & -(size_t)SW_WIDEST_VECTOR; }
+
+static int points(double bits, int per_bit, int least, int most) {
+    const double scaled = bits * per_bit;
+    return scaled > least ? (int)(SW_MIN(scaled, most) - least + 0.5) + least : least;
+}
+
+static int16_t viterbi_points(double bits) { return (int16_t)points(bits, SW_VITERBI_BIT, INT16_MIN, INT16_MAX); }
+
+static void fill_emissions(sw_hmm_scores *s, sw_lane_floats *odds, int16_t *viterbi) {
+    const size_t depth = s->forward.depth, viterbi_depth = s->viterbi.depth, lanes = s->filters->viterbi_lanes;
+    for (size_t k = 0; k < s->model->length; k++) {
+        float scores[SW_FILTER_CODES];
+        sw_hmm_log_odds(s->model->nucleotide, s->model->nodes[k + 1].match, scores);
+        const size_t step = k % depth, lane = k / depth, place = k % viterbi_depth * lanes + k / viterbi_depth;
+        for (size_t code = 0; code < SW_FILTER_CODES; code++) {
+            odds[code * depth + step][lane] = expf(scores[code]);
+            viterbi[code * viterbi_depth * lanes + place] = viterbi_points(scores[code] * M_LOG2E);
+            s->ungapped[k][code] = (int8_t)points(scores[code] * M_LOG2E, SW_UNGAPPED_BIT, INT8_MIN, INT8_MAX);
+        }
+    }
+}
+
+/* The last node leads nowhere. */
+static void fill_costs(const sw_hmm_scores *s, int16_t *costs, int16_t *whole_lane) {
+    const size_t depth = s->viterbi.depth, lanes = s->filters->viterbi_lanes;
+    int so_far = 0;
+    for (size_t k = 0; k + 1 < s->model->length; k++) {
+        const float *to = s->model->nodes[k + 1].to;
+        const float chances[] = {to[SW_MM], to[SW_MI] * to[SW_IM], to[SW_II], to[SW_MD], to[SW_DD], to[SW_DM]};
+        int16_t *cost = costs + k % depth * SW_COSTS * lanes + k / depth;
+        for (size_t i = 0; i < SW_COUNT_OF(chances); i++) cost[i * lanes] = viterbi_points(log2f(fminf(chances[i], 1)));
+        if (k % depth == 0) so_far = 0;
+        cost[SW_COST_LANE_TO_HERE * lanes] = (int16_t)SW_MAX(so_far + cost[SW_COST_DELETE_END * lanes], INT16_MIN);
+        so_far = SW_MAX(so_far + cost[SW_COST_DELETE_MORE * lanes], INT16_MIN);
+        if (k % depth == depth - 1) whole_lane[k / depth] = (int16_t)so_far;
+    }
+}
+
+static float *chance_at(sw_lane_floats *chances, size_t depth, size_t k, sw_forward_chance which) {
+    return &chances[k % depth * SW_CHANCES + which][k / depth];
+}
+
+/* An alignment starts at a match state in proportion to its occupancy, and ends at any state for free. */
+static void fill_ends(const swathe_hmm *model, size_t depth, sw_lane_floats *forward, sw_lane_floats *backward) {
+    double occupancy = 1, total = 0, through_deletes = 0;
+    for (size_t k = 0; k < model->length; k++) {
+        occupancy = sw_hmm_next_occupancy(&model->nodes[k], occupancy);
+        *chance_at(forward, depth, k, SW_CHANCE_ENTER) = (float)occupancy;
+        total += occupancy * (double)(model->length - k);
+    }
+    for (size_t k = model->length; k--;) {
+        const float *to = model->nodes[k + 1].to;
+        float *enter = chance_at(forward, depth, k, SW_CHANCE_ENTER);
+        *chance_at(backward, depth, k, SW_CHANCE_LEAVE) = *enter = total > 0 ? (float)(*enter / total) : 0;
+        *chance_at(backward, depth, k, SW_CHANCE_ENTER) = *chance_at(forward, depth, k, SW_CHANCE_LEAVE) =
+            (float)(1 + to[SW_MD] * through_deletes);
+        through_deletes = 1 + to[SW_DD] * through_deletes;
+    }
+}
+
+static void fill_links(const swathe_hmm *model, size_t depth, bool backward, sw_lane_floats *chances) {
+    for (size_t k = 0; k + 1 < model->length; k++) {
+        const float *to = model->nodes[k + 1].to;
+        const float links[] = {to[SW_MM], to[SW_MI] * to[SW_IM],       to[SW_II], to[backward ? SW_DM : SW_MD],
+                               to[SW_DD], to[backward ? SW_MD : SW_DM]};
+        for (size_t i = 0; i < SW_COUNT_OF(links); i++)
+            *chance_at(chances, depth, k + backward, (sw_forward_chance)(SW_CHANCE_MATCH + i)) = links[i];
+    }
+}
+
+/* Denormal floats are slow to multiply. */
+static float normal(double chance) { return chance > 1e-30 ? (float)chance : 0; }
+
+static void fill_deletions(size_t depth, bool backward, sw_lane_floats *chances, sw_lane_floats *hops) {
+    double whole_lane[SW_FORWARD_LANES];
+    for (int lane = 0; lane < SW_FORWARD_LANES; lane++) {
+        whole_lane[lane] = 1;
+        for (size_t done = 0; done < depth; done++) {
+            sw_lane_floats *chance = chances + (backward ? depth - 1 - done : done) * SW_CHANCES;
+            chance[SW_CHANCE_LANE_TO_HERE][lane] = normal(whole_lane[lane] * chance[SW_CHANCE_DELETE_END][lane]);
+            whole_lane[lane] *= chance[SW_CHANCE_DELETE_MORE][lane];
+        }
+    }
+    for (int hop = 0; hop < SW_LANE_HOPS; hop++) {
+        for (int lane = 0; lane < SW_FORWARD_LANES; lane++) {
+            double chance = 1;
+            for (int back = 1; back <= 1 << hop; back++) {
+                const int from = backward ? lane + back : lane - back;
+                chance *= from >= 0 && from < SW_FORWARD_LANES ? whole_lane[from] : 0;
+            }
+            hops[hop][lane] = normal(chance);
+        }
+    }
+}
+
+static void fill_composition(sw_hmm_scores *s) {
+    const sw_alphabet *alphabet = sw_hmm_alphabet(s->model->nucleotide);
+    double frequencies[SW_AMINO_ACIDS];
+    sw_hmm_composition(s->model, frequencies);
+    for (int code = 0; code < SW_FILTER_CODES; code++)
+        s->composition[code] = code < alphabet->standard ? (float)(frequencies[code] / alphabet->background[code]) : 1;
+}
+
+bool sw_hmm_scores_init(sw_hmm_scores *s, const swathe_hmm *model, swathe_tier tier) {
+    const size_t length = model->length, lanes = sw_filter_kernels_for(tier)->viterbi_lanes;
+    const size_t depth = (length + SW_FORWARD_LANES - 1) / SW_FORWARD_LANES,
+                 viterbi_depth = (length + lanes - 1) / lanes;
+    const size_t each_way = SW_CHANCES * depth + SW_LANE_HOPS, vectors = SW_FILTER_CODES * depth + 2 * each_way;
+    const size_t words = ((SW_FILTER_CODES + SW_COSTS) * viterbi_depth + 1) * lanes;
+    const size_t size = vectors * sizeof(sw_lane_floats) + words * sizeof(int16_t) + length * SW_FILTER_CODES;
+    *s = (sw_hmm_scores){model, sw_filter_kernels_for(tier), sw_forward_kernels_for(tier),
+                         .entry_bits = log2((double)length * (double)(length + 1) / 2),
+                         .memory = aligned_alloc(SW_WIDEST_VECTOR, whole_vectors(size))};
+    if (!s->memory) return false;
+    sw_lane_floats *odds = memset(s->memory, 0, vectors * sizeof *odds), *forward = odds + SW_FILTER_CODES * depth;
+    int16_t *scores = (int16_t *)(odds + vectors), *costs = scores + SW_FILTER_CODES * viterbi_depth * lanes;
+    for (size_t i = 0; i < words; i++) scores[i] = INT16_MIN;
+    s->forward = (sw_forward_model){(const sw_lane_floats *)odds, .depth = depth};
+    s->viterbi = (sw_viterbi_model){scores, costs, scores + words - lanes, viterbi_depth};
+    s->ungapped = (int8_t(*)[SW_FILTER_CODES])(scores + words);
+    fill_emissions(s, odds, scores);
+    fill_costs(s, costs, scores + words - lanes);
+    fill_ends(model, depth, forward, forward + each_way);
+    for (int backward = 0; backward < 2; backward++) {
+        sw_lane_floats *chances = forward + backward * each_way, *hops = chances + SW_CHANCES * depth;
+        fill_links(model, depth, backward, chances);
+        fill_deletions(depth, backward, chances, hops);
+        s->forward.chances[backward] = (const sw_lane_floats *)chances;
+        s->forward.hops[backward] = (const sw_lane_floats *)hops;
+    }
+    fill_composition(s);
+    return true;
+}
+
+bool sw_bank_fill(sw_bank *bank, const sw_hmm_scores *models, size_t count) {
+    for (size_t i = 0; i < count; i++) bank->lanes += sw_bank_lanes(models[i].model);
+    const size_t size = (bank->lanes + SW_SHELF_LANES - 1) / SW_SHELF_LANES * sizeof(sw_shelf);
+    if (!(bank->shelves = aligned_alloc(SW_WIDEST_VECTOR, size))) return false;
+    memset(bank->shelves, INT8_MIN, size);
+    for (size_t i = 0, first = 0; i < count; first += sw_bank_lanes(models[i++].model)) {
+        for (size_t k = 0; k < models[i].model->length; k++) {
+            const size_t lane = first + k / SW_SHELF_DEPTH;
+            sw_shelf *shelf = &bank->shelves[lane / SW_SHELF_LANES];
+            if (lane > first) shelf->ceiling[lane % SW_SHELF_LANES] = INT8_MAX;
+            for (size_t code = 0; code < SW_FILTER_CODES; code++)
+                shelf->scores[code][k % SW_SHELF_DEPTH][lane % SW_SHELF_LANES] = models[i].ungapped[k][code];
+        }
+    }
+    return true;
+}
