@@ -11,6 +11,10 @@ typedef float float_piece __attribute__((vector_size(VEC_BYTES), may_alias));
 typedef float float_piece;
 #endif
 
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
+
 enum { FLOAT_LANES = 16, PIECE_LANES = sizeof(float_piece) / sizeof(float), FLOAT_PIECES = FLOAT_LANES / PIECE_LANES };
 
 typedef struct {
@@ -80,6 +84,25 @@ SPECIALISED unsigned floats_above(floats a, floats b) {
     FOR_EACH_PIECE(p) bits |= (unsigned)(a.piece[p] > b.piece[p]) << p;
 #endif
     return bits;
+}
+
+/* Many x86 CPUs take a hundred cycles over a result that is too small to be normal. Returns what to restore. */
+static inline unsigned flush_denormals(void) {
+#ifdef __x86_64__
+    const unsigned before = _mm_getcsr();
+    _mm_setcsr(before | _MM_FLUSH_ZERO_ON);
+    return before;
+#else
+    return 0;
+#endif
+}
+
+static inline void restore_denormals(unsigned before) {
+#ifdef __x86_64__
+    _mm_setcsr(before);
+#else
+    (void)before;
+#endif
 }
 
 #endif

@@ -5,31 +5,8 @@
 #include <stdbool.h>
 #include <string.h>
 
-#ifdef __x86_64__
-#include <xmmintrin.h>
-#endif
-
 enum { RESCALE_BITS = 32 };
 static const double RESCALE_ABOVE = 0x1p32;
-
-/* Long deletions are too unlikely for a normal float, and many x86 CPUs take a hundred cycles over each such number. */
-static unsigned flush_denormals(void) {
-#ifdef __x86_64__
-    const unsigned before = _mm_getcsr();
-    _mm_setcsr(before | _MM_FLUSH_ZERO_ON);
-    return before;
-#else
-    return 0;
-#endif
-}
-
-static void restore_denormals(unsigned before) {
-#ifdef __x86_64__
-    _mm_setcsr(before);
-#else
-    (void)before;
-#endif
-}
 
 SPECIALISED floats times(floats v, const float *by) { return floats_multiply(v, floats_load(by)); }
 
