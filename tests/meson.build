@@ -7,6 +7,7 @@ test_includes = [includes, include_directories('.')]
 foreach name : [
   'band',
   'pairs',
+  'profile',
   'reads',
   'scan',
   'windows',
@@ -22,6 +23,7 @@ cmocka = dependency('cmocka')
 unit_tests = {
   'align': [],
   'align_random': [dependency('parasail-1')],
+  'hmm': [],
   'index': [dependency('libdivsufsort')],
   'join': [],
   'kmer': [dependency('libdivsufsort')],
@@ -57,6 +59,8 @@ foreach name : [
   'sheets',
   'align',
   'matrix',
+  'hmm',
+  'markov',
   'find',
   'suffixes',
   'graph',

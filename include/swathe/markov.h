@@ -58,7 +58,7 @@ typedef struct {
     int rounds;          /**< At most so many, */
     double tolerance;    /**< and none after one that gains no more than this. */
     int restarts;        /**< Further runs, from random probabilities. The likeliest result is kept. */
-    double noise;        /**< The share of random probabilities mixed in at first. It is gone after half the rounds. */
+    double noise;        /**< How far probabilities are shaken at first, up to 1. It is 0 after half the rounds. */
     bool linear_cooling; /**< Or else the noise falls exponentially. */
     double pseudocount;  /**< Added to each count. */
     uint64_t seed;

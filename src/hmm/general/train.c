@@ -172,10 +172,11 @@ static void follow_counts(const trainer *t, double share) {
     }
 }
 
-/* Exponential counts give proportions that are uniform over all distributions. */
-static void add_noise(trainer *t, double share) {
+/* Exponential counts give proportions that are uniform over all distributions. Mere noise is in proportion to each
+ * chance, or it would wipe out the rare transitions that give a model its long segments. */
+static void randomise(trainer *t, bool afresh, double share) {
     for (size_t i = 0; i < sw_chance_count(t->model); i++)
-        t->counts[i] = t->given[i] > 0 ? -log((sw_random_below(&t->random, UINT32_MAX) + 0.5) / UINT32_MAX) : 0;
+        t->counts[i] = -log((sw_random_below(&t->random, UINT32_MAX) + 0.5) / UINT32_MAX) * (afresh ? t->given[i] > 0 : t->model->chances[i]);
     follow_counts(t, share);
 }
 
@@ -190,7 +191,7 @@ static swathe_status climb(trainer *t, int run, swathe_error *err) {
     double before = -INFINITY;
     for (int round = 0;; round++) {
         const double noise = noise_at(o, round);
-        if (noise > 0) add_noise(t, noise);
+        if (noise > 0) randomise(t, false, noise);
         const swathe_status status = count_paths(t, err);
         if (status != SWATHE_OK) return status;
         if (!sw_appendf(&t->history, "%d\t%d\t%.6f\t%.3g\n", run + 1, round, t->likelihood, noise))
@@ -215,7 +216,7 @@ static swathe_status train(trainer *t, bool from_random, swathe_error *err) {
     t->best = t->given + size, t->counts = t->best + size;
     memcpy(t->given, t->model->chances, size * sizeof *t->given);
     for (int run = 0; run <= t->options->restarts; run++) {
-        if (run || from_random) add_noise(t, 1);
+        if (run || from_random) randomise(t, true, 1);
         const swathe_status status = climb(t, run, err);
         if (status != SWATHE_OK) return status;
     }
