@@ -53,8 +53,9 @@ void sw_hmm_rank(sw_hmm_hits *hits, sw_database_size size, const swathe_hmm_sear
 const char *sw_hmm_header(swathe_hmm_format format) {
     static const char *const headers[] = {
         "#model\ttarget\tevalue\tscore\tbias\tdomains\tbest_evalue\tbest_score\tfrom\tto\tstrand\tdescription\n",
-        "#model\ttarget\tevalue\tscore\tbias\tconditional_evalue\tdomain\tdomains\tmodel_from\tmodel_to\tmodel_length\t"
-        "from\tto\tenvelope_from\tenvelope_to\ttarget_length\tstrand\taccuracy\tsequence_evalue\tsequence_score\n",
+        ("#model\ttarget\tevalue\tscore\tbias\tconditional_evalue\tdomain\tdomains\tmodel_from\tmodel_to\tmodel_"
+         "length\t"
+         "from\tto\tenvelope_from\tenvelope_to\ttarget_length\tstrand\taccuracy\tsequence_evalue\tsequence_score\n"),
         ""};
     return headers[format];
 }

@@ -53,21 +53,24 @@ class Profiles(Case):
 
     def test_scores_are_hmmers_with_either_programs_models(self):
         self.execute("hmmbuild", "--informat", "afa", "theirs.hmm", "long.afa")
-        self.execute("bash", "-c", "hmmconvert --outfmt 3/b short.hmm >> theirs.hmm")
-        for models in "both.hmm", "theirs.hmm":
-            self.execute("hmmsearch", "--cpu", 0, "-E", 1e-4, "--domE", 1e-4, "--domtblout", "d.tbl", models, "db.fa")
-            theirs = [line.split() for line in self.read("d.tbl").decode().splitlines() if line[0] != "#"]
+        self.execute("bash", "-c", "hmmconvert --outfmt 3/b short.hmm > older.hmm")
+        for models, count in ("both.hmm", 26), ("theirs.hmm", 13), ("older.hmm", 13):
+            self.execute("hmmsearch", "--cpu", 0, "-E", 1e-4, "--domE", 1e-4, "--domtblout", "d.tbl", "--tblout",
+                         "s.tbl", models, "db.fa")
+            hits, theirs = ([line.split() for line in self.read(name).decode().splitlines() if line[0] != "#"]
+                            for name in ("s.tbl", "d.tbl"))
+            sampled = {row[0] for row in hits if row[12] != "0"}  # HMMER judged their bias by random paths
             ours = self.search("--evalue", 1e-4, "--domain-evalue", 1e-4, "--format", "domains", models, "db.fa")
-            ours.sort(key=lambda row: row["target"])
-            theirs.sort(key=lambda row: row[0])
-            self.assertEqual([(row["model"], row["target"]) for row in ours], [(row[3], row[0]) for row in theirs])
-            self.assertEqual(len(ours), 26)
-            for row, other in zip(ours, theirs):
-                self.assertAlmostEqual(float(row["sequence_score"]), float(other[7]), delta=0.5)
-                self.assertAlmostEqual(float(row["score"]), float(other[13]), delta=1)
-                self.assertAlmostEqual(math.log(float(row["sequence_evalue"]) / float(other[6])), 0, delta=0.5)
+            self.assertEqual((len(ours), len(theirs)), (count, count))
+            for row, other in zip(sorted(ours, key=lambda row: row["target"]), sorted(theirs, key=lambda row: row[0])):
+                self.assertEqual((row["model"], row["target"]), (other[3], other[0]))
+                self.assertAlmostEqual(float(row["score"]) + float(row["bias"]), float(other[13]) + float(other[14]),
+                                       delta=0.5)
                 for key, column in ("from", 17), ("to", 18), ("model_from", 15), ("model_to", 16):
                     self.assertAlmostEqual(int(row[key]), int(other[column]), delta=4)
+                if row["target"] not in sampled:
+                    self.assertAlmostEqual(float(row["sequence_score"]), float(other[7]), delta=0.25)
+                    self.assertAlmostEqual(float(row["sequence_evalue"]), float(other[6]), delta=float(other[6]) / 4)
 
     def test_chance_hits_are_as_rare_as_their_evalues_say(self):
         rng = random.Random(2)
@@ -235,7 +238,8 @@ class Profiles(Case):
                 (with_line(2, "LENG 1e9\n"), "at most 100000 nodes"), (with_line(3, "ALPH DNA\n"), "ALPH says DNA"),
                 (with_line(3, "ALPH dice\n"), "line 4", "dice"), (with_line(1, ""), "no NAME"),
                 (with_line(0, "HMMER2.0\n"), "hmmconvert"), (">a\nACD\n", "line 1", "HMMER3/f"), ("", "no models")):
-            self.assert_refused(["hmm", "search", "-o", "out", self.write("bad.hmm", text), "db.fa"], "bad.hmm", *phrases)
+            self.write("bad.hmm", text)
+            self.assert_refused(["hmm", "search", "-o", "out", "bad.hmm", "db.fa"], "bad.hmm", *phrases)
 
     def test_other_bad_input_is_refused(self):
         self.write("bad.fa", ">a\nMKVLE\n>b\nMK7LE\n")

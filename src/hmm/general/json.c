@@ -109,7 +109,7 @@ static swathe_status take_states(const json_t *states, swathe_markov *m, swathe_
         if (json_object_set_new(p.letters, (char[]){m->alphabet[a], '\0'}, json_integer((json_int_t)a)))
             status = sw_fail_memory(err);
     for (size_t step = 0; status == SWATHE_OK && step < 2 * m->states; step++) { /* all names come first */
-        const size_t i = step % m->states;
+        const size_t i = step < m->states ? step : step - m->states;
         swathe_error reason;
         status = (step < m->states ? take_names : take_chances)(json_array_get(states, i), i, &p, m, &reason);
         if (status != SWATHE_OK)
