@@ -48,7 +48,7 @@ SWATHE_API SWATHE_MUST_CHECK swathe_status swathe_columns_logo(const swathe_colu
 
 /** Fills two square matrices, of which either may be NULL, with a row for each chosen column: the mutual information of
  *  each pair, and the same less its average product (Dunn, Wahl and Gloor 2008). Their diagonals are 0.
- *  @return SWATHE_OK, SWATHE_ERR_ARGUMENT or SWATHE_ERR_LIMIT. */
+ *  @return SWATHE_OK, SWATHE_ERR_ARGUMENT, SWATHE_ERR_LIMIT or SWATHE_ERR_CANCELLED. */
 SWATHE_API SWATHE_MUST_CHECK swathe_status swathe_columns_covariation(const swathe_alignment *alignment,
                                                                       const swathe_columns_options *options,
                                                                       double *information, double *corrected,

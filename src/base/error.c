@@ -34,7 +34,7 @@ void sw_notify(const swathe_observer *observer, swathe_notice kind, const char *
 }
 
 swathe_status sw_report(const swathe_observer *observer, swathe_progress progress, swathe_error *err) {
-    if (!observer->progress || observer->progress(observer->user, &progress)) return SWATHE_OK;
+    if (!observer || !observer->progress || observer->progress(observer->user, &progress)) return SWATHE_OK;
     return sw_fail(err, SWATHE_ERR_CANCELLED, "stopped while %s", progress.stage);
 }
 

@@ -26,7 +26,7 @@ static inline swathe_status sw_fail_errno(swathe_error *err, const char *path) {
 
 SW_PRINTF(3) void sw_notify(const swathe_observer *observer, swathe_notice kind, const char *format, ...);
 
-/* Returns SWATHE_ERR_CANCELLED if the observer asks to stop. */
+/* Returns SWATHE_ERR_CANCELLED if the observer, which may be NULL, asks to stop. */
 swathe_status sw_report(const swathe_observer *observer, swathe_progress progress, swathe_error *err);
 
 void sw_describe_file(swathe_error *err, const char *path);

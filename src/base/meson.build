@@ -1,1 +1,1 @@
-library_sources += files('arena.c', 'array.c', 'error.c', 'machine.c', 'pipeline.c', 'version.c')
+library_sources += files('arena.c', 'array.c', 'error.c', 'machine.c', 'pipeline.c', 'triangle_rows.c', 'version.c')

@@ -181,7 +181,7 @@ static swathe_status run_searches(finder *d, swathe_error *err) {
     return by_patterns
                ? sw_fail(err, SWATHE_ERR_FORMAT, "no pattern has a support of %zu and room for a motif of %d letters",
                          sw_pattern_rules_of(options, d->sequences).support, options->least_width)
-               : sw_fail(err, SWATHE_ERR_FORMAT, "no sequence has room for a motif of %d letters",
+               : sw_fail(err, SWATHE_ERR_FORMAT, "the sequences are too short or too plain for a motif of %d letters",
                          options->least_width);
 }
 

@@ -133,7 +133,7 @@ static swathe_status read_line(parser *p, char *line, swathe_error *err) {
     char *rest;
     if ((rest = after(line, "ALPHABET")))
         return rest[strspn(rest, " ")] == '=' ? read_alphabet(p, rest + strspn(rest, "= \t"), err) : SWATHE_OK;
-    if (after(line, "Background letter frequencies")) return read_background(p, err);
+    if (strstr(line, "Background") && strstr(line, "frequencies")) return read_background(p, err);
     if (after(line, "letter-probability matrix")) return read_matrix(p, line, err);
     if ((rest = after(line, "strands:"))) p->motifs->one_strand = !strchr(rest, '-');
     if (strncmp(line, "MOTIF", 5) != 0 || !line[5] || !strchr(" \t", line[5])) return SWATHE_OK;

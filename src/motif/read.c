@@ -82,7 +82,7 @@ swathe_status swathe_motifs_read(const char *path, swathe_motifs **out, swathe_e
     status = motifs ? read_any(&lines, path, motifs, &reason) : sw_fail_memory(&reason);
     const char *name = sw_source_name(lines.source);
     if (status == SWATHE_ERR_FORMAT || status == SWATHE_ERR_LIMIT)
-        sw_describe(err, "%s: line %" PRIu64 ": %s", name, lines.number, reason.message);
+        sw_describe(err, "%s: line %" PRIu64 ": %s", name, SW_MAX(lines.number, 1), reason.message);
     else if (status != SWATHE_OK) sw_describe(err, "%s", reason.message);
     else if (!motifs->count)
         status =

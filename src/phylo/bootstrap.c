@@ -45,9 +45,9 @@ static bool join_replicate(const bootstrap *b, const uint32_t *order, sw_random 
     sw_triangle distances = {0};
     sw_holes holes;
     bool ok = sw_packed_resample(b->packed, order, random, &packed) && sw_triangle_init(&distances, b->tree->leaves);
-    if (ok) sw_fill_distances(&packed, 1, &distances);
-    ok = ok && sw_fill_holes(&distances, &holes) &&
-         (b->options->method == SWATHE_TREE_UPGMA ? sw_join_upgma : sw_join_neighbours)(&distances, joins);
+    ok = ok && sw_fill_distances(&packed, 1, NULL, &distances, NULL) == SWATHE_OK &&
+         sw_fill_holes(&distances, &holes) &&
+         sw_join_all(&distances, b->options->method == SWATHE_TREE_NJ, NULL, joins, NULL) == SWATHE_OK;
     sw_packed_free(&packed), sw_triangle_free(&distances);
     return ok;
 }

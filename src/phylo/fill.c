@@ -1,21 +1,33 @@
 /* Fills a triangle with an alignment's distances, and then fills its holes. */
 #include "phylo/taxa.h"
 
+#include "base/triangle_rows.h"
+
 #include <math.h>
 #include <stdlib.h>
 
 enum { NEIGHBOURS = 8 };
 
-void sw_fill_distances(const sw_packed_alignment *packed, int threads, sw_triangle *distances) {
-#pragma omp parallel for num_threads(threads) schedule(dynamic, 16)
-    for (size_t i = 1; i < distances->count; i++) {
-        for (size_t first = 0; first < i; first += SW_COMPARED_AT_ONCE) {
-            const size_t count = SW_MIN(SW_COMPARED_AT_ONCE, i - first);
-            double values[SW_COMPARED_AT_ONCE];
-            sw_compare_rows(packed, i, first, count, false, values);
-            for (size_t j = 0; j < count; j++) sw_triangle_row(distances, i)[first + j] = (float)values[j];
-        }
+typedef struct {
+    const sw_packed_alignment *packed;
+    sw_triangle *distances;
+} filler;
+
+static bool fill_row(void *context, size_t row) {
+    const filler *f = context;
+    for (size_t first = 0; first < row; first += SW_COMPARED_AT_ONCE) {
+        const size_t count = SW_MIN(SW_COMPARED_AT_ONCE, row - first);
+        double values[SW_COMPARED_AT_ONCE];
+        sw_compare_rows(f->packed, row, first, count, false, values);
+        for (size_t j = 0; j < count; j++) sw_triangle_row(f->distances, row)[first + j] = (float)values[j];
     }
+    return true;
+}
+
+swathe_status sw_fill_distances(const sw_packed_alignment *packed, int threads, const swathe_observer *observer,
+                                sw_triangle *distances, swathe_error *err) {
+    return sw_for_triangle_rows(
+        &(sw_triangle_rows){distances->count, fill_row, &(filler){packed, distances}, threads, observer}, err);
 }
 
 /* The closest first. */

@@ -4,6 +4,7 @@
 #include "phylo/join.h"
 
 #include "base/array.h"
+#include "base/error.h"
 #include "base/machine.h"
 
 #include <math.h>
@@ -149,9 +150,10 @@ static void plant(forest *f) {
     for (size_t i = 0; i < f->count; i++) read_row(f, i);
 }
 
-static bool join_all(sw_triangle *distances, bool neighbours, sw_join *joins) {
+swathe_status sw_join_all(sw_triangle *distances, bool neighbours, const swathe_observer *observer, sw_join *joins,
+                          swathe_error *err) {
     const size_t count = distances->count;
-    if (count < 2) return true;
+    if (count < 2) return SWATHE_OK;
     forest f = {.distances = *distances,
                 .count = count,
                 .neighbours = neighbours,
@@ -160,9 +162,9 @@ static bool join_all(sw_triangle *distances, bool neighbours, sw_join *joins) {
                 .means = calloc(count, sizeof *f.means),
                 .bounds = calloc(count, sizeof *f.bounds)};
     float *joined = calloc(count, sizeof *joined);
-    const bool ok = f.clusters && f.sums && f.means && f.bounds && joined;
-    if (ok) plant(&f);
-    for (size_t k = 0; ok && k + 1 < count; k++) {
+    swathe_status status = f.clusters && f.sums && f.means && f.bounds && joined ? SWATHE_OK : sw_fail_memory(err);
+    if (status == SWATHE_OK) plant(&f);
+    for (size_t k = 0; status == SWATHE_OK && k + 1 < count; k++) {
         size_t high, low;
         find_pair(&f, &high, &low);
         joins[k] = join_pair(&f, high, low);
@@ -170,11 +172,9 @@ static bool join_all(sw_triangle *distances, bool neighbours, sw_join *joins) {
                               f.clusters[low].height + joins[k].length[0]};
         merge_rows(&f, high, low, joined);
         f.clusters[low] = made;
+        const double left = (double)f.count / (double)count;
+        status = sw_report(observer, (swathe_progress){"joining", "taxa", k + 1, 1 - left * left}, err);
     }
     free(f.clusters), free(f.sums), free(f.means), free(f.bounds), free(joined);
-    return ok;
+    return status;
 }
-
-bool sw_join_upgma(sw_triangle *distances, sw_join *joins) { return join_all(distances, false, joins); }
-
-bool sw_join_neighbours(sw_triangle *distances, sw_join *joins) { return join_all(distances, true, joins); }

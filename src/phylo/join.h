@@ -32,10 +32,17 @@ typedef struct {
     double length[2]; /* of the branch down to each child */
 } sw_join;
 
-/* These write count - 1 joins, and leave the distances spoilt. Distances must be finite. False when out of memory. */
-bool sw_join_upgma(sw_triangle *distances, sw_join *joins);
+/* Writes count - 1 joins, and leaves the distances spoilt. They must be finite. Joining neighbours can give negative
+ * lengths, and gives no true root: the last join halves the last branch. `observer` may be NULL. */
+swathe_status sw_join_all(sw_triangle *distances, bool neighbours, const swathe_observer *observer, sw_join *joins,
+                          swathe_error *err);
 
-/* Its lengths can be negative. The tree has no true root: the last join halves the last branch. */
-bool sw_join_neighbours(sw_triangle *distances, sw_join *joins);
+/* The same without an observer. False when out of memory. */
+static inline bool sw_join_upgma(sw_triangle *distances, sw_join *joins) {
+    return sw_join_all(distances, false, NULL, joins, NULL) == SWATHE_OK;
+}
+static inline bool sw_join_neighbours(sw_triangle *distances, sw_join *joins) {
+    return sw_join_all(distances, true, NULL, joins, NULL) == SWATHE_OK;
+}
 
 #endif

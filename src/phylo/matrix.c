@@ -123,13 +123,15 @@ static swathe_status read_row(parser *p, sw_taxa *taxa, size_t row, swathe_error
                                : status;
 }
 
-swathe_status sw_taxa_read(sw_source *source, sw_taxa *taxa, swathe_error *err) {
+swathe_status sw_taxa_read(sw_source *source, const swathe_observer *observer, sw_taxa *taxa, swathe_error *err) {
     parser p = {.lines.source = source};
     char *line = NULL;
     swathe_status status = sw_reserve(&p.values, 1) ? sw_next_filled_line(&p.lines, &line, err) : sw_fail_memory(err);
     if (status == SWATHE_OK) status = sw_taxa_init(taxa, line ? strtoull(line, NULL, 10) : 0, err);
-    for (size_t row = 0; status == SWATHE_OK && row < taxa->distances.count; row++)
-        status = read_row(&p, taxa, row, err);
+    for (size_t row = 0; status == SWATHE_OK && row < taxa->distances.count; row++) {
+        status = sw_report(observer, (swathe_progress){"reading", "rows", row, sw_source_fraction(source)}, err);
+        if (status == SWATHE_OK) status = read_row(&p, taxa, row, err);
+    }
     if (status == SWATHE_OK) status = sw_next_filled_line(&p.lines, &line, err);
     if (status == SWATHE_OK && line)
         status = sw_fail(err, SWATHE_ERR_FORMAT, "line %llu: there is more after the matrix's %zu rows",

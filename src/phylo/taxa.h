@@ -27,9 +27,10 @@ swathe_status sw_taxa_set_row(sw_taxa *taxa, size_t row, const double *values, s
 
 /* Whether the source starts as a PHYLIP matrix does: with a lone number. */
 swathe_status sw_is_matrix(sw_source *source, bool *is, swathe_error *err);
-swathe_status sw_taxa_read(sw_source *source, sw_taxa *taxa, swathe_error *err);
+swathe_status sw_taxa_read(sw_source *source, const swathe_observer *observer, sw_taxa *taxa, swathe_error *err);
 
-void sw_fill_distances(const sw_packed_alignment *packed, int threads, sw_triangle *distances);
+swathe_status sw_fill_distances(const sw_packed_alignment *packed, int threads, const swathe_observer *observer,
+                                sw_triangle *distances, swathe_error *err);
 
 typedef struct {
     size_t saturated, unknown;

@@ -1,6 +1,5 @@
 /* The steps from taxa to a finished tree. */
 #include "base/error.h"
-#include "base/machine.h"
 #include "phylo/branches.h"
 #include "profile/alignment.h"
 
@@ -48,12 +47,13 @@ static swathe_status join_taxa(sw_taxa *taxa, const swathe_tree_options *options
                                swathe_error *err) {
     const bool upgma = options->method == SWATHE_TREE_UPGMA;
     sw_join *joins = calloc(taxa->distances.count, sizeof *joins);
-    const bool ok = joins && (upgma ? sw_join_upgma : sw_join_neighbours)(&taxa->distances, joins) &&
-                    sw_branches_of(joins, taxa->distances.count, upgma, tree);
-    for (size_t i = 0; ok && (upgma || options->no_negative) && i < tree->count; i++)
+    swathe_status status =
+        joins ? sw_join_all(&taxa->distances, !upgma, &options->distance.observer, joins, err) : sw_fail_memory(err);
+    if (status == SWATHE_OK && !sw_branches_of(joins, taxa->distances.count, upgma, tree)) status = sw_fail_memory(err);
+    for (size_t i = 0; status == SWATHE_OK && (upgma || options->no_negative) && i < tree->count; i++)
         tree->at[i].length = fmax(tree->at[i].length, 0);
     free(joins), sw_triangle_free(&taxa->distances);
-    return ok ? SWATHE_OK : sw_fail_memory(err);
+    return status;
 }
 
 static swathe_status place_root(const swathe_tree_options *options, const bool *outgroup, sw_branches *tree,
@@ -89,7 +89,8 @@ static swathe_status build(sw_taxa *taxa, const sw_packed_alignment *packed, con
     if (status == SWATHE_OK) status = sw_taxa_choose(taxa, options->outgroup, outgroup, err);
     if (status == SWATHE_OK) status = sw_taxa_choose(taxa, options->calibration, calibration, err);
     if (status == SWATHE_OK && packed)
-        sw_fill_distances(packed, sw_thread_count(options->distance.threads), &taxa->distances);
+        status =
+            sw_fill_distances(packed, options->distance.threads, &options->distance.observer, &taxa->distances, err);
     if (status == SWATHE_OK) status = settle_holes(taxa, options, err);
     if (status == SWATHE_OK) status = join_taxa(taxa, options, &tree, err);
     if (status == SWATHE_OK && options->bootstrap) status = sw_bootstrap(packed, options, &tree, err);
@@ -133,7 +134,7 @@ static swathe_status tree_of_matrix_file(sw_source *source, const swathe_tree_op
                                          swathe_error *err) {
     sw_taxa taxa = {0};
     swathe_status status = check_options(options, false, err);
-    if (status == SWATHE_OK) status = sw_taxa_read(source, &taxa, err);
+    if (status == SWATHE_OK) status = sw_taxa_read(source, &options->distance.observer, &taxa, err);
     if (status == SWATHE_OK) status = build(&taxa, NULL, options, out, err);
     sw_taxa_free(&taxa);
     return status;

@@ -1,6 +1,6 @@
 /* The mutual information of each pair of columns, over the rows that have a standard letter in both. */
 #include "base/error.h"
-#include "base/machine.h"
+#include "base/triangle_rows.h"
 #include "io/table.h"
 #include "profile/columns.h"
 
@@ -36,7 +36,8 @@ typedef struct {
 } present_row;
 
 /* Compares column i with the later ones. Its own gaps cost nothing, and in large families most cells are gaps. */
-static bool compare_column(const covariation *v, size_t i) {
+static bool compare_column(void *context, size_t i) {
+    const covariation *v = context;
     const sw_coded_columns *c = &v->coded;
     present_row *rows = calloc(c->rows, sizeof *rows), *end = rows;
     if (!rows) return false;
@@ -60,7 +61,7 @@ static bool compare_column(const covariation *v, size_t i) {
 
 static swathe_status measure(const swathe_alignment *alignment, const swathe_columns_options *options, covariation *v,
                              swathe_error *err) {
-    const swathe_status status = sw_code_columns(alignment, options, &v->coded, err);
+    swathe_status status = sw_code_columns(alignment, options, &v->coded, err);
     if (status != SWATHE_OK) return status;
     const size_t count = v->coded.count;
     if (count > SWATHE_MOST_COVARYING)
@@ -68,9 +69,8 @@ static swathe_status measure(const swathe_alignment *alignment, const swathe_col
                        SWATHE_MOST_COVARYING);
     v->pairs = calloc(count * (count - 1) / 2 + 1, sizeof *v->pairs), v->means = calloc(count, sizeof *v->means);
     if (!v->pairs || !v->means) return sw_fail_memory(err);
-    bool ok = true;
-#pragma omp parallel for num_threads(sw_thread_count(options->threads)) schedule(dynamic) reduction(&& : ok)
-    for (size_t i = 0; i < count; i++) ok = ok && compare_column(v, i);
+    status =
+        sw_for_triangle_rows(&(sw_triangle_rows){count, compare_column, v, options->threads, &options->observer}, err);
     for (size_t i = 0; i < count; i++) {
         for (size_t j = i + 1; j < count; j++) {
             const double share = *pair_at(v, i, j) / (double)(count - 1);
@@ -78,7 +78,7 @@ static swathe_status measure(const swathe_alignment *alignment, const swathe_col
         }
         v->mean += v->means[i] / (double)count;
     }
-    return ok ? SWATHE_OK : sw_fail_memory(err);
+    return status;
 }
 
 static double corrected_at(const covariation *v, size_t i, size_t j) {
