@@ -78,7 +78,7 @@ typedef struct {
     const uint32_t *cigar; /**< M, I and D. The aligner owns it, until its next call. */
     swathe_shape shape;    /**< What found it, */
     int bits;              /**< and in cells of what width. */
-} swathe_alignment;
+} swathe_pairing;
 
 /** Options and the memory that alignments reuse. One thread may use it at a time. */
 typedef struct swathe_aligner swathe_aligner;
@@ -93,18 +93,18 @@ SWATHE_API void swathe_aligner_free(swathe_aligner *aligner);
  * or a score could overflow) or SWATHE_ERR_MEMORY. After a failure no result is valid, but the aligner still is. */
 
 SWATHE_API SWATHE_MUST_CHECK swathe_status swathe_align(swathe_aligner *aligner, swathe_sequence query,
-                                                        swathe_sequence target, swathe_alignment *result,
+                                                        swathe_sequence target, swathe_pairing *result,
                                                         swathe_error *err);
 
 /** Aligns queries[i] with targets[i], into results[i]. For short pairs this is several times as fast as a loop. */
 SWATHE_API SWATHE_MUST_CHECK swathe_status swathe_align_batch(swathe_aligner *aligner, const swathe_sequence *queries,
                                                               const swathe_sequence *targets, size_t count,
-                                                              swathe_alignment *results, swathe_error *err);
+                                                              swathe_pairing *results, swathe_error *err);
 
 /** Aligns one query with targets[i], into results[i]. */
 SWATHE_API SWATHE_MUST_CHECK swathe_status swathe_align_many(swathe_aligner *aligner, swathe_sequence query,
                                                              const swathe_sequence *targets, size_t count,
-                                                             swathe_alignment *results, swathe_error *err);
+                                                             swathe_pairing *results, swathe_error *err);
 
 /* These three fill a whole table, of at most 2^28 cells, and always give CIGARs. The aligner owns what they point to,
  * until its next call. With X-drop they return SWATHE_ERR_ARGUMENT. */
@@ -113,18 +113,18 @@ SWATHE_API SWATHE_MUST_CHECK swathe_status swathe_align_many(swathe_aligner *ali
  *  (Waterman and Eggert). SWATHE_ERR_ARGUMENT unless the mode is local. */
 SWATHE_API SWATHE_MUST_CHECK swathe_status swathe_align_best_local(swathe_aligner *aligner, swathe_sequence query,
                                                                    swathe_sequence target, size_t most,
-                                                                   const swathe_alignment **results, size_t *count,
+                                                                   const swathe_pairing **results, size_t *count,
                                                                    swathe_error *err);
 
 /** Every optimal alignment; SWATHE_ERR_LIMIT if there are more than `most`. */
 SWATHE_API SWATHE_MUST_CHECK swathe_status swathe_align_ties(swathe_aligner *aligner, swathe_sequence query,
                                                              swathe_sequence target, size_t most,
-                                                             const swathe_alignment **results, size_t *count,
+                                                             const swathe_pairing **results, size_t *count,
                                                              swathe_error *err);
 
 /** One optimal alignment, and the best score at every cell: query.length + 1 rows of target.length + 1. */
 SWATHE_API SWATHE_MUST_CHECK swathe_status swathe_align_table(swathe_aligner *aligner, swathe_sequence query,
-                                                              swathe_sequence target, swathe_alignment *result,
+                                                              swathe_sequence target, swathe_pairing *result,
                                                               const int32_t **cells, swathe_error *err);
 
 #endif

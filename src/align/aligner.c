@@ -197,7 +197,7 @@ swathe_status sw_aligner_take_pair(swathe_aligner *aligner, swathe_sequence quer
 
 /* With `one_query`, queries[0] serves every target. */
 static swathe_status align_all(swathe_aligner *aligner, const swathe_sequence *queries, bool one_query,
-                               const swathe_sequence *targets, size_t count, swathe_alignment *results,
+                               const swathe_sequence *targets, size_t count, swathe_pairing *results,
                                swathe_error *err) {
     sw_aligner_reset(aligner);
     if (!sw_reserve(&aligner->pairs, SW_MIN(count, CHUNK_PAIRS))) return sw_fail_memory(err);
@@ -221,17 +221,17 @@ static swathe_status align_all(swathe_aligner *aligner, const swathe_sequence *q
 }
 
 swathe_status swathe_align(swathe_aligner *aligner, swathe_sequence query, swathe_sequence target,
-                           swathe_alignment *result, swathe_error *err) {
+                           swathe_pairing *result, swathe_error *err) {
     return align_all(aligner, &query, true, &target, 1, result, err);
 }
 
 swathe_status swathe_align_batch(swathe_aligner *aligner, const swathe_sequence *queries,
-                                 const swathe_sequence *targets, size_t count, swathe_alignment *results,
+                                 const swathe_sequence *targets, size_t count, swathe_pairing *results,
                                  swathe_error *err) {
     return align_all(aligner, queries, false, targets, count, results, err);
 }
 
 swathe_status swathe_align_many(swathe_aligner *aligner, swathe_sequence query, const swathe_sequence *targets,
-                                size_t count, swathe_alignment *results, swathe_error *err) {
+                                size_t count, swathe_pairing *results, swathe_error *err) {
     return align_all(aligner, &query, true, targets, count, results, err);
 }

@@ -42,7 +42,7 @@ struct swathe_aligner {
     sw_bytes states, segment;
     /* Whole tables. */
     SW_ARRAY(int32_t) table;
-    SW_ARRAY(swathe_alignment) found;
+    SW_ARRAY(swathe_pairing) found;
 };
 
 /* Takes back the codes and CIGARs of the last call. */
@@ -64,10 +64,10 @@ swathe_status sw_aligner_take_pair(swathe_aligner *aligner, swathe_sequence quer
 int64_t sw_aligner_gap_cost(const swathe_aligner *aligner, int32_t length);
 
 /* Aligns aligner->pairs into as many results, choosing shapes and widths. False when out of memory. */
-bool sw_align_pairs(swathe_aligner *aligner, swathe_alignment *results);
+bool sw_align_pairs(swathe_aligner *aligner, swathe_pairing *results);
 
 /* Aligns one pair by anti-diagonals, from cells of `bytes` up; 0 chooses. False when out of memory. */
-bool sw_align_swept(swathe_aligner *aligner, sw_pair *pair, int bytes, swathe_alignment *result);
+bool sw_align_swept(swathe_aligner *aligner, sw_pair *pair, int bytes, swathe_pairing *result);
 
 /* The narrowest cells, of `bytes` or more, that the tier has and the scores fit. */
 static inline int sw_usable_width(const swathe_aligner *aligner, int bytes) {
@@ -83,14 +83,14 @@ static inline void *sw_kernel_memory(swathe_aligner *aligner, size_t size) {
 }
 
 /* A result with the pair's score, and its end if that is wanted. */
-static inline swathe_alignment sw_result_of(const swathe_aligner *aligner, const sw_pair *pair, swathe_shape shape,
-                                            int bytes) {
+static inline swathe_pairing sw_result_of(const swathe_aligner *aligner, const sw_pair *pair, swathe_shape shape,
+                                          int bytes) {
     bool has_end = aligner->options.detail != SWATHE_DETAIL_SCORE;
-    return (swathe_alignment){.score = pair->end.score,
-                              .query_end = has_end ? (uint32_t)pair->end.row : 0,
-                              .target_end = has_end ? (uint32_t)pair->end.column : 0,
-                              .shape = shape,
-                              .bits = 8 * bytes};
+    return (swathe_pairing){.score = pair->end.score,
+                            .query_end = has_end ? (uint32_t)pair->end.row : 0,
+                            .target_end = has_end ? (uint32_t)pair->end.column : 0,
+                            .shape = shape,
+                            .bits = 8 * bytes};
 }
 
 #endif

@@ -17,7 +17,7 @@ typedef struct {
 static swathe_status sample(swathe_aligner *aligner, const sw_alphabet *alphabet, means *m, swathe_error *err) {
     char letters[2 * BATCH][LENGTH];
     swathe_sequence sequences[2 * BATCH];
-    swathe_alignment results[BATCH];
+    swathe_pairing results[BATCH];
     sw_random random = {SEED};
     for (int round = 0; round < PAIRS / BATCH; round++) {
         for (int i = 0; i < 2 * BATCH; i++) {
@@ -27,7 +27,7 @@ static swathe_status sample(swathe_aligner *aligner, const sw_alphabet *alphabet
         }
         swathe_status status = swathe_align_batch(aligner, sequences, sequences + BATCH, BATCH, results, err);
         if (status != SWATHE_OK) return status;
-        for (const swathe_alignment *r = results; r < results + BATCH; r++) {
+        for (const swathe_pairing *r = results; r < results + BATCH; r++) {
             const double score = r->score,
                          span = (r->query_end - r->query_begin + r->target_end - r->target_begin) / 2.0;
             m->score += score / PAIRS, m->score_squared += score * score / PAIRS;

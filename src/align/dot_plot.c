@@ -124,7 +124,7 @@ static void draw_axis(const axis *a, const axis *other, bool upright, sw_svg *sv
 }
 
 /* Corners under a pixel apart are left out. */
-static void draw_path(const axis *x, const axis *y, const swathe_alignment *alignment, sw_svg *svg) {
+static void draw_path(const axis *x, const axis *y, const swathe_pairing *alignment, sw_svg *svg) {
     sw_walk w = sw_walk_start(alignment);
     double drawn = place(x, w.column) + place(y, w.row);
     sw_svg_path_point(svg, LEFT + place(x, w.column), TOP + place(y, w.row), false);

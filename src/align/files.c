@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     records queries, own_targets;
     size_t first_target, target_count; /* in the job's targets, if it holds them */
-    SW_ARRAY(swathe_alignment) results;
+    SW_ARRAY(swathe_pairing) results;
     SW_ARRAY(sw_hit) hits; /* one query's */
     sw_arena cigars;
     kstring_t text;
@@ -180,7 +180,7 @@ static bool add_hit(const job *j, block *b, sw_hit hit) {
 static swathe_status add_hits_in_table(const job *j, block *b, swathe_aligner *aligner, sw_hit hit, swathe_error *err) {
     const swathe_sequence query = {hit.query->letters, (size_t)hit.query->encoded.length};
     const swathe_sequence target = {hit.target->letters, (size_t)hit.target->encoded.length};
-    const swathe_alignment *found = &hit.alignment;
+    const swathe_pairing *found = &hit.alignment;
     const int32_t *cells = NULL;
     size_t count = 1;
     if (j->options->table && SW_MAX(query.length, target.length) > LONGEST_TABLE)

@@ -28,14 +28,14 @@ static int32_t score_of(const sw_rules *rules, sw_losses losses, int32_t letters
     return (int32_t)(((int64_t)rules->gain * letters - (int64_t)losses.unit * loss) / 2);
 }
 
-static void settle(const swathe_aligner *aligner, sw_pair *pair, int32_t loss, swathe_alignment *result) {
+static void settle(const swathe_aligner *aligner, sw_pair *pair, int32_t loss, swathe_pairing *result) {
     const int32_t score = score_of(&aligner->rules, aligner->losses, pair->rows + pair->columns, loss);
     pair->end = (sw_end){score, pair->rows, pair->columns};
     pair->exact = true;
     *result = sw_result_of(aligner, pair, SWATHE_SHAPE_WAVEFRONT, 4);
 }
 
-bool sw_align_gapless(swathe_aligner *aligner, sw_pair *pair, swathe_alignment *result) {
+bool sw_align_gapless(swathe_aligner *aligner, sw_pair *pair, swathe_pairing *result) {
     const sw_losses losses = aligner->losses;
     if (!losses.unit || !pair->plain || pair->rows != pair->columns || !pair->rows) return true;
     const int32_t mismatches = aligner->kernels->mismatches(pair->query, pair->target, (size_t)pair->rows);
@@ -67,7 +67,7 @@ static int32_t read_cell(const void *cells, int32_t row, int32_t column) {
     return loss < 0 ? SW_NO_SCORE : score_of(kept->rules, kept->wave.losses, row + column, loss);
 }
 
-bool sw_align_by_wavefront(swathe_aligner *aligner, sw_pair *pair, swathe_alignment *result) {
+bool sw_align_by_wavefront(swathe_aligner *aligner, sw_pair *pair, swathe_pairing *result) {
     if (!aligner->losses.unit || !pair->plain) return true;
     kept_fronts kept = {{.pair = pair, .losses = aligner->losses, .most_loss = affordable_loss(aligner, pair)},
                         &aligner->rules};

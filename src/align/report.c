@@ -44,7 +44,7 @@ static void put_operation(uint32_t length, char letter, kstring_t *out) {
     if (length) kputuw(length, out), kputc(letter, out);
 }
 
-static void put_cigar(const swathe_alignment *a, kstring_t *out) {
+static void put_cigar(const swathe_pairing *a, kstring_t *out) {
     for (uint32_t i = 0; i < a->cigar_length; i++)
         put_operation(swathe_cigar_length(a->cigar[i]), swathe_cigar_letter(a->cigar[i]), out);
 }
@@ -56,7 +56,7 @@ const char *sw_tsv_header(swathe_detail detail) {
 }
 
 bool sw_put_tsv(swathe_detail detail, const sw_hit *hit, kstring_t *out) {
-    const swathe_alignment *a = &hit->alignment;
+    const swathe_pairing *a = &hit->alignment;
     const bool whole = detail == SWATHE_DETAIL_CIGAR, ends = detail != SWATHE_DETAIL_SCORE;
     if (!reserve_row(hit, 0, out)) return false;
     put_name(hit->query, out), kputc('\t', out), put_name(hit->target, out);
@@ -76,7 +76,7 @@ static void put_paf_range(const sw_named *record, uint32_t begin, uint32_t end, 
 }
 
 bool sw_put_paf(const swathe_matrix *matrix, const sw_hit *hit, kstring_t *out) {
-    const swathe_alignment *a = &hit->alignment;
+    const swathe_pairing *a = &hit->alignment;
     const sw_column_counts counts = sw_count_columns(matrix, hit);
     if (!reserve_row(hit, 0, out)) return false;
     put_paf_range(hit->query, a->query_begin, a->query_end, out);
@@ -158,7 +158,7 @@ swathe_status sw_put_sam_header(const sw_named *targets, size_t count, const cha
     return status != SWATHE_OK || (put && kputc('\n', out) >= 0) ? status : sw_fail_memory(err);
 }
 
-static bool pairs_letters(const swathe_alignment *a) {
+static bool pairs_letters(const swathe_pairing *a) {
     for (uint32_t i = 0; i < a->cigar_length; i++)
         if (swathe_cigar_kind_of(a->cigar[i]) == SWATHE_CIGAR_MATCH) return true;
     return false;
@@ -176,7 +176,7 @@ static void put_bases(const swathe_matrix *matrix, const sw_named *query, kstrin
 }
 
 static bool put_sam_record(const swathe_matrix *matrix, const sw_hit *hit, int flag, kstring_t *out) {
-    const swathe_alignment *a = &hit->alignment;
+    const swathe_pairing *a = &hit->alignment;
     if (!reserve_row(hit, 2 * (size_t)hit->query->encoded.length, out)) return false;
     put_name(hit->query, out), put_field("\t", flag, out);
     if (flag == UNMAPPED) kputs("\t*\t0\t0\t*", out);

@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     const sw_named *query, *target;
-    swathe_alignment alignment;
+    swathe_pairing alignment;
 } sw_hit;
 
 /* The columns of an alignment. An ambiguous base is identical to nothing. */
@@ -74,7 +74,7 @@ typedef struct {
     uint32_t row, column;     /* and how many of their letters there are up to and with it */
 } sw_walk;
 
-static inline sw_walk sw_walk_start(const swathe_alignment *a) {
+static inline sw_walk sw_walk_start(const swathe_pairing *a) {
     const uint32_t *end = a->cigar ? a->cigar + a->cigar_length : NULL;
     return (sw_walk){a->cigar, end, .row = a->query_begin, .column = a->target_begin};
 }

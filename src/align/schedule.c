@@ -16,7 +16,7 @@ enum {
 
 typedef struct {
     swathe_aligner *aligner;
-    swathe_alignment *results;
+    swathe_pairing *results;
     sw_wanted wanted;
 } schedule;
 
@@ -41,12 +41,12 @@ DEFINE_READERS(1)
 DEFINE_READERS(2)
 DEFINE_READERS(4)
 
-static swathe_alignment *result_for(const schedule *s, const sw_pair *pair) {
+static swathe_pairing *result_for(const schedule *s, const sw_pair *pair) {
     return s->results + (pair - s->aligner->pairs.at);
 }
 
 static bool finish(const schedule *s, const sw_pair *pair, swathe_shape shape, int bytes, const kept_cells *kept) {
-    swathe_alignment *result = result_for(s, pair);
+    swathe_pairing *result = result_for(s, pair);
     *result = sw_result_of(s->aligner, pair, shape, bytes);
     if (s->wanted != SW_WANT_CELLS) return true;
     sw_trace trace;
@@ -219,7 +219,7 @@ static bool align_waiting(const schedule *s, int bytes) {
     return align_list(s, bytes, waiting->at, count, true) && align_list(s, bytes, strayed->at, strayed->count, false);
 }
 
-bool sw_align_pairs(swathe_aligner *aligner, swathe_alignment *results) {
+bool sw_align_pairs(swathe_aligner *aligner, swathe_pairing *results) {
     static const sw_wanted wanted[] = {[SWATHE_DETAIL_CIGAR] = SW_WANT_CELLS,
                                        [SWATHE_DETAIL_ENDS] = SW_WANT_END,
                                        [SWATHE_DETAIL_SCORE] = SW_WANT_SCORE};

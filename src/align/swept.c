@@ -84,7 +84,7 @@ static int32_t most_rows(const sw_pair *pair, int32_t row, int32_t column) {
     return sw_least(sw_least(row, column), (pair->highest - pair->lowest) / 2 + 1) + 1;
 }
 
-static bool trace_back(swathe_aligner *aligner, sw_sweep *sweep, swathe_alignment *result) {
+static bool trace_back(swathe_aligner *aligner, sw_sweep *sweep, swathe_pairing *result) {
     sw_trace trace;
     segment kept;
     if (!sw_trace_start(aligner, sweep->pair, &trace)) return false;
@@ -121,7 +121,7 @@ static bool run_sweep(swathe_aligner *aligner, sw_sweep *sweep) {
     return true;
 }
 
-bool sw_align_swept(swathe_aligner *aligner, sw_pair *pair, int bytes, swathe_alignment *result) {
+bool sw_align_swept(swathe_aligner *aligner, sw_pair *pair, int bytes, swathe_pairing *result) {
     const swathe_align_options *options = &aligner->options;
     sw_sweep plan = {.rules = &aligner->rules, .pair = pair, .drop = options->xdrop, .at_least = SW_NO_SCORE};
     const int usual = sw_usable_width(aligner, 2);

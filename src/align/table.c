@@ -133,11 +133,11 @@ static bool add_path(const table *t, const step *steps, size_t count) {
     swathe_aligner *aligner = t->aligner;
     sw_pair ended = *t->pair;
     ended.end = steps[0].at;
-    swathe_alignment result = {.score = ended.end.score,
-                               .query_end = (uint32_t)ended.end.row,
-                               .target_end = (uint32_t)ended.end.column,
-                               .shape = SWATHE_SHAPE_TABLE,
-                               .bits = 32};
+    swathe_pairing result = {.score = ended.end.score,
+                             .query_end = (uint32_t)ended.end.row,
+                             .target_end = (uint32_t)ended.end.column,
+                             .shape = SWATHE_SHAPE_TABLE,
+                             .bits = 32};
     sw_trace trace;
     if (!sw_trace_start(aligner, &ended, &trace)) return false;
     for (size_t i = 0; i < count; i++) sw_trace_move(&trace, kind_of(steps[i].move), length_of(steps[i].move));
@@ -161,7 +161,7 @@ static bool add_paths(const table *t, sw_end end, size_t enough) {
     return added;
 }
 
-bool sw_align_in_table(swathe_aligner *aligner, sw_pair *pair, swathe_alignment *result) {
+bool sw_align_in_table(swathe_aligner *aligner, sw_pair *pair, swathe_pairing *result) {
     table t;
     if (!open_table(&t, aligner, pair)) return false;
     fill(&t);
@@ -185,7 +185,7 @@ static swathe_status fill_for(swathe_aligner *aligner, swathe_sequence query, sw
 }
 
 swathe_status swathe_align_table(swathe_aligner *aligner, swathe_sequence query, swathe_sequence target,
-                                 swathe_alignment *result, const int32_t **cells, swathe_error *err) {
+                                 swathe_pairing *result, const int32_t **cells, swathe_error *err) {
     sw_pair pair;
     table t;
     swathe_status status = fill_for(aligner, query, target, &pair, &t, err);
@@ -196,7 +196,7 @@ swathe_status swathe_align_table(swathe_aligner *aligner, swathe_sequence query,
 }
 
 swathe_status swathe_align_ties(swathe_aligner *aligner, swathe_sequence query, swathe_sequence target, size_t most,
-                                const swathe_alignment **results, size_t *count, swathe_error *err) {
+                                const swathe_pairing **results, size_t *count, swathe_error *err) {
     sw_pair pair;
     table t;
     swathe_status status = fill_for(aligner, query, target, &pair, &t, err);
@@ -212,7 +212,7 @@ swathe_status swathe_align_ties(swathe_aligner *aligner, swathe_sequence query, 
     return SWATHE_OK;
 }
 
-static void mark_used(const table *t, const swathe_alignment *alignment) {
+static void mark_used(const table *t, const swathe_pairing *alignment) {
     size_t at = place(t, (int32_t)alignment->query_begin, (int32_t)alignment->target_begin);
     for (uint32_t i = 0; i < alignment->cigar_length; i++) {
         const swathe_cigar_kind kind = swathe_cigar_kind_of(alignment->cigar[i]);
@@ -224,7 +224,7 @@ static void mark_used(const table *t, const swathe_alignment *alignment) {
 }
 
 swathe_status swathe_align_best_local(swathe_aligner *aligner, swathe_sequence query, swathe_sequence target,
-                                      size_t most, const swathe_alignment **results, size_t *count, swathe_error *err) {
+                                      size_t most, const swathe_pairing **results, size_t *count, swathe_error *err) {
     if (!aligner->rules.local) return sw_fail(err, SWATHE_ERR_ARGUMENT, "the best few alignments need local mode");
     sw_pair pair;
     table t;

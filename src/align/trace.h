@@ -108,7 +108,7 @@ static inline __attribute__((always_inline)) bool sw_trace_run(sw_trace *t, sw_c
 }
 
 /* Adds the gap along the border, unless that is free, and gives the result its start and CIGAR. */
-static inline bool sw_trace_finish(swathe_aligner *aligner, sw_trace *t, swathe_alignment *result) {
+static inline bool sw_trace_finish(swathe_aligner *aligner, sw_trace *t, swathe_pairing *result) {
     if (!t->rules->free_query_start) sw_trace_move(t, SWATHE_CIGAR_INSERTION, t->at.row);
     if (!t->rules->free_target_start) sw_trace_move(t, SWATHE_CIGAR_DELETION, t->at.column);
     const size_t length = (size_t)(t->end - t->next);

@@ -11,7 +11,7 @@ enum { THREADED_ROUNDS = 16 };
 
 typedef struct {
     swathe_aligner *aligner;
-    swathe_alignment *results;
+    swathe_pairing *results;
     swathe_status status;
     swathe_error error;
 } worker;
@@ -54,9 +54,9 @@ static swathe_status run_alignments(sw_case *c, swathe_error *err) {
 }
 
 /* The scalar tier's results, from the shape and width that were asked for. Only the last call's CIGARs are left. */
-static bool are_expected(const sw_case *c, const sw_workload *w, const swathe_alignment *results) {
+static bool are_expected(const sw_case *c, const sw_workload *w, const swathe_pairing *results) {
     for (size_t i = 0; i < w->count; i++) {
-        const swathe_alignment *a = &results[i], *b = &w->expected[i];
+        const swathe_pairing *a = &results[i], *b = &w->expected[i];
         if (a->score != b->score || a->query_begin != b->query_begin || a->query_end != b->query_end ||
             a->target_begin != b->target_begin || a->target_end != b->target_end ||
             a->cigar_length != b->cigar_length || (c->bits && (a->shape != c->shape || a->bits != c->bits)))

@@ -117,7 +117,7 @@ swathe_status sw_workload_solve(sw_workload *w, swathe_error *err) {
                                : status;
 }
 
-swathe_status sw_workload_align(const sw_workload *w, swathe_aligner *aligner, swathe_alignment *results,
+swathe_status sw_workload_align(const sw_workload *w, swathe_aligner *aligner, swathe_pairing *results,
                                 swathe_error *err) {
     if (!w->job->one_at_a_time) return swathe_align_batch(aligner, w->queries, w->targets, w->count, results, err);
     swathe_status status = SWATHE_OK;

@@ -32,7 +32,7 @@ typedef struct {
     swathe_matrix *matrix;
     swathe_align_options options;
     swathe_sequence *queries, *targets; /* NUL-terminated */
-    swathe_alignment *expected;         /* by the scalar tier, once sw_workload_solve has run */
+    swathe_pairing *expected;           /* by the scalar tier, once sw_workload_solve has run */
     swathe_aligner *scalar;
     sw_arena memory;
 } sw_workload;
@@ -40,7 +40,7 @@ typedef struct {
 /* Makes `count` pairs; the first ones are the same for any count. Release it even after a failure. */
 swathe_status sw_workload_make(const sw_job *job, size_t count, sw_workload *workload, swathe_error *err);
 swathe_status sw_workload_solve(sw_workload *workload, swathe_error *err);
-swathe_status sw_workload_align(const sw_workload *workload, swathe_aligner *aligner, swathe_alignment *results,
+swathe_status sw_workload_align(const sw_workload *workload, swathe_aligner *aligner, swathe_pairing *results,
                                 swathe_error *err);
 void sw_workload_free(sw_workload *workload);
 

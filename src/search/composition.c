@@ -35,7 +35,7 @@ static void count_codes(const sw_alphabet *alphabet, const uint8_t *codes, sw_ra
     for (int32_t i = range.begin; i < range.end; i++) counts[codes[i]]++;
 }
 
-double sw_composition_scale(const sw_scoring *s, const sw_frame *frame, sw_encoded target, const swathe_alignment *a) {
+double sw_composition_scale(const sw_scoring *s, const sw_frame *frame, sw_encoded target, const swathe_pairing *a) {
     const sw_range rows = around(a->query_begin, a->query_end, frame->named.encoded.length);
     const sw_alphabet *alphabet = sw_alphabet_of(s->matrix->nucleotide);
     const int letters = alphabet->standard;
@@ -50,7 +50,7 @@ double sw_composition_scale(const sw_scoring *s, const sw_frame *frame, sw_encod
     return fmax(LEAST_SCALE, fmin(1, lambda / s->ungapped.lambda + TOLERATED_BIAS));
 }
 
-double sw_corrected_score(const sw_scoring *s, const sw_frame *frame, sw_encoded target, const swathe_alignment *a) {
+double sw_corrected_score(const sw_scoring *s, const sw_frame *frame, sw_encoded target, const swathe_pairing *a) {
     const double scale = sw_composition_scale(s, frame, target, a);
     double best = 0, score = 0;
     bool in_gap = false;

@@ -45,9 +45,9 @@ static sw_encoded part_of(sw_encoded whole, sw_range range, uint8_t *reversed) {
 
 /* The result counts from the box's first corner or, `backwards`, from its last. */
 static swathe_status align_box(sw_gapped *g, swathe_aligner *aligner, sw_encoded target, sw_box box, bool backwards,
-                               swathe_alignment *out, swathe_error *err) {
+                               swathe_pairing *out, swathe_error *err) {
     const sw_frame *frame = g->frame;
-    *out = (swathe_alignment){0};
+    *out = (swathe_pairing){0};
     if (!size_of(box.rows) || !size_of(box.columns)) return SWATHE_OK;
     sw_aligner_reset(aligner);
     if (!sw_reserve(&aligner->pairs, 1) ||
@@ -62,14 +62,14 @@ static swathe_status align_box(sw_gapped *g, swathe_aligner *aligner, sw_encoded
     return status != SWATHE_OK || sw_align_pairs(aligner, out) ? status : sw_fail_memory(err);
 }
 
-swathe_status sw_align_in_box(sw_gapped *g, sw_encoded target, sw_box box, swathe_alignment *out, swathe_error *err) {
+swathe_status sw_align_in_box(sw_gapped *g, sw_encoded target, sw_box box, swathe_pairing *out, swathe_error *err) {
     swathe_status status = align_box(g, g->local, target, box, false, out, err);
     out->query_begin += (uint32_t)box.rows.begin, out->query_end += (uint32_t)box.rows.begin;
     out->target_begin += (uint32_t)box.columns.begin, out->target_end += (uint32_t)box.columns.begin;
     return status;
 }
 
-static bool append_cigar(sw_gapped *g, const swathe_alignment *part, bool backwards) {
+static bool append_cigar(sw_gapped *g, const swathe_pairing *part, bool backwards) {
     if (!sw_reserve_more(&g->cigar, part->cigar_length)) return false;
     for (uint32_t i = 0; i < part->cigar_length; i++) {
         const uint32_t operation = part->cigar[backwards ? part->cigar_length - 1 - i : i];
@@ -87,7 +87,7 @@ static sw_range beside(sw_range anchor, int32_t length, int32_t reach, bool back
 }
 
 /* Starting a sweep costs time for every letter within reach, so the reach grows only while the alignment nears it. */
-static swathe_status extend(sw_gapped *g, sw_encoded target, sw_box anchor, bool backwards, swathe_alignment *out,
+static swathe_status extend(sw_gapped *g, sw_encoded target, sw_box anchor, bool backwards, swathe_pairing *out,
                             swathe_error *err) {
     for (int32_t reach = FIRST_REACH;; reach *= 4) {
         const sw_box box = {beside(anchor.rows, g->frame->named.encoded.length, reach, backwards),
@@ -101,10 +101,10 @@ static swathe_status extend(sw_gapped *g, sw_encoded target, sw_box anchor, bool
     }
 }
 
-static swathe_status align_anchor(sw_gapped *g, sw_encoded target, sw_box anchor, swathe_alignment *out,
+static swathe_status align_anchor(sw_gapped *g, sw_encoded target, sw_box anchor, swathe_pairing *out,
                                   swathe_error *err) {
     const uint32_t paired = swathe_cigar_make(SWATHE_CIGAR_MATCH, (uint32_t)size_of(anchor.rows));
-    swathe_alignment result = {.cigar = &paired, .cigar_length = 1};
+    swathe_pairing result = {.cigar = &paired, .cigar_length = 1};
     swathe_status status = SWATHE_OK;
     if (size_of(anchor.rows) != size_of(anchor.columns))
         status = align_box(g, g->global, target, anchor, false, &result, err);
@@ -116,20 +116,20 @@ static swathe_status align_anchor(sw_gapped *g, sw_encoded target, sw_box anchor
     return status != SWATHE_OK || append_cigar(g, &result, false) ? status : sw_fail_memory(err);
 }
 
-swathe_status sw_align_around(sw_gapped *g, sw_encoded target, sw_box anchor, swathe_alignment *out, int32_t *flanks,
+swathe_status sw_align_around(sw_gapped *g, sw_encoded target, sw_box anchor, swathe_pairing *out, int32_t *flanks,
                               swathe_error *err) {
-    swathe_alignment left = {0}, middle = {0}, right = {0};
+    swathe_pairing left = {0}, middle = {0}, right = {0};
     g->cigar.count = 0;
     swathe_status status = extend(g, target, anchor, true, &left, err);
     if (status == SWATHE_OK) status = align_anchor(g, target, anchor, &middle, err);
     if (status == SWATHE_OK) status = extend(g, target, anchor, false, &right, err);
     *flanks = left.score + right.score;
-    *out = (swathe_alignment){.score = *flanks + middle.score,
-                              .query_begin = (uint32_t)anchor.rows.begin - left.query_end,
-                              .query_end = (uint32_t)anchor.rows.end + right.query_end,
-                              .target_begin = (uint32_t)anchor.columns.begin - left.target_end,
-                              .target_end = (uint32_t)anchor.columns.end + right.target_end,
-                              .cigar_length = (uint32_t)g->cigar.count,
-                              .cigar = g->cigar.at};
+    *out = (swathe_pairing){.score = *flanks + middle.score,
+                            .query_begin = (uint32_t)anchor.rows.begin - left.query_end,
+                            .query_end = (uint32_t)anchor.rows.end + right.query_end,
+                            .target_begin = (uint32_t)anchor.columns.begin - left.target_end,
+                            .target_end = (uint32_t)anchor.columns.end + right.target_end,
+                            .cigar_length = (uint32_t)g->cigar.count,
+                            .cigar = g->cigar.at};
     return status;
 }

@@ -24,11 +24,10 @@ void sw_gapped_free(sw_gapped *gapped);
 /* The CIGARs of these two last until the next call. */
 
 /* The best local alignment within the box. */
-swathe_status sw_align_in_box(sw_gapped *gapped, sw_encoded target, sw_box box, swathe_alignment *out,
-                              swathe_error *err);
+swathe_status sw_align_in_box(sw_gapped *gapped, sw_encoded target, sw_box box, swathe_pairing *out, swathe_error *err);
 
 /* Aligns all of the anchor, and extends that both ways by X-drop. *flanks is what the extensions add to the score. */
-swathe_status sw_align_around(sw_gapped *gapped, sw_encoded target, sw_box anchor, swathe_alignment *out,
-                              int32_t *flanks, swathe_error *err);
+swathe_status sw_align_around(sw_gapped *gapped, sw_encoded target, sw_box anchor, swathe_pairing *out, int32_t *flanks,
+                              swathe_error *err);
 
 #endif

@@ -66,7 +66,7 @@ void sw_found_sort(sw_found *found, size_t count) {
 }
 
 bool sw_put_found(const sw_scoring *s, const sw_found *found, sw_text *out) {
-    const swathe_alignment *a = &found->alignment;
+    const swathe_pairing *a = &found->alignment;
     const sw_frame *frame = found->frame;
     const double bits = swathe_bit_score(&s->gapped, a->score);
     if (s->options->format == SWATHE_SEARCH_TEXT)

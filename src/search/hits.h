@@ -7,8 +7,8 @@
 
 typedef struct {
     const sw_frame *frame;
-    uint64_t target;            /* its number in the database */
-    swathe_alignment alignment; /* without its CIGAR */
+    uint64_t target;          /* its number in the database */
+    swathe_pairing alignment; /* without its CIGAR */
     sw_column_counts counts;
     uint32_t gap_opens;
     double rate, gate_rate; /* the second is that of the masked score that let the pair through, or 0 */

@@ -24,22 +24,22 @@ double sw_rate_of(const sw_pairing *p, double score, int32_t target_length, doub
     return share * swathe_pair_evalue(s, score, rows, target_length);
 }
 
-static double corrected(const sw_pairing *p, const swathe_alignment *a) {
+static double corrected(const sw_pairing *p, const swathe_pairing *a) {
     const sw_scoring *s = p->gapped.scoring;
     return s->options->correct_composition ? sw_corrected_score(s, p->gapped.frame, p->target->encoded, a) : a->score;
 }
 
-static double rate_of_alignment(const sw_pairing *p, const swathe_alignment *a) {
+static double rate_of_alignment(const sw_pairing *p, const swathe_pairing *a) {
     return sw_rate_of(p, corrected(p, a), p->target->encoded.length, p->most_rate);
 }
 
-static swathe_status keep(sw_pairing *p, const swathe_alignment *a, double rate, swathe_error *err) {
+static swathe_status keep(sw_pairing *p, const swathe_pairing *a, double rate, swathe_error *err) {
     const sw_found found = {p->gapped.frame, p->number, *a, .rate = rate, .gate_rate = p->gate_rate};
     return rate > p->most_rate || sw_found_add(p->found, p->gapped.scoring, p->target, found) ? SWATHE_OK
                                                                                               : sw_fail_memory(err);
 }
 
-static sw_box box_of(const swathe_alignment *a) {
+static sw_box box_of(const swathe_pairing *a) {
     return (sw_box){{(int32_t)a->query_begin, (int32_t)a->query_end},
                     {(int32_t)a->target_begin, (int32_t)a->target_end}};
 }
@@ -60,7 +60,7 @@ swathe_status sw_pair_divide(sw_pairing *p, sw_range columns, const sw_seed *see
     swathe_status status = SWATHE_OK;
     while (status == SWATHE_OK && p->boxes.count) {
         const sw_box box = p->boxes.at[--p->boxes.count];
-        swathe_alignment a;
+        swathe_pairing a;
         if ((seeds && !has_seed(box, seeds, count)) ||
             (status = sw_align_in_box(&p->gapped, p->target->encoded, box, &a, err)) != SWATHE_OK ||
             sw_rate_of(p, a.score, p->target->encoded.length, p->most_rate) > p->most_rate)
@@ -95,7 +95,7 @@ static bool is_explained(const sw_pairing *p, const sw_seed *seed) {
 }
 
 /* Of alignments that start or end at the same pair, only the best is kept. */
-static swathe_status offer(sw_pairing *p, const swathe_alignment *a, double rate, swathe_error *err) {
+static swathe_status offer(sw_pairing *p, const swathe_pairing *a, double rate, swathe_error *err) {
     sw_open_alignment new = {box_of(a), INT32_MAX, INT32_MIN, a->score,
                              rate > p->most_rate ? SIZE_MAX : p->found->count};
     for (size_t i = 0; i < p->open.count; i++) {
@@ -120,7 +120,7 @@ swathe_status sw_pair_extend(sw_pairing *p, const sw_seed *seeds, size_t count, 
         close_before(p, seed->column);
         if (is_explained(p, seed)) continue;
         const sw_box anchor = {{seed->row, seed->row + 1}, {seed->column, seed->column + 1}};
-        swathe_alignment a;
+        swathe_pairing a;
         int32_t flanks;
         status = sw_align_around(&p->gapped, p->target->encoded, anchor, &a, &flanks, err);
         if (status == SWATHE_OK) status = offer(p, &a, rate_of_alignment(p, &a), err);
@@ -137,7 +137,7 @@ swathe_status sw_pair_anchor(sw_pairing *p, const sw_range *anchors, size_t coun
         const sw_box anchor = {p->queries->anchors.at[frame->first_anchor + i % frame->anchor_count],
                                anchors[i / frame->anchor_count]};
         close_before(p, anchor.columns.begin);
-        swathe_alignment a;
+        swathe_pairing a;
         int32_t flanks;
         status = sw_align_around(&p->gapped, p->target->encoded, anchor, &a, &flanks, err);
         if (status != SWATHE_OK) break;

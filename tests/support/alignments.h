@@ -45,7 +45,7 @@ static inline unsigned free_ends_of(const swathe_align_options *options) {
 
 /* The CIGAR spans the stated letters, starts and ends where the mode allows, and earns the stated score. */
 static inline void assert_rescores(const swathe_align_options *options, swathe_sequence query, swathe_sequence target,
-                                   const swathe_alignment *a) {
+                                   const swathe_pairing *a) {
     uint32_t row = a->query_begin, column = a->target_begin;
     int32_t total = 0, score = 0;
     for (uint32_t i = 0; i < a->cigar_length; i++) {

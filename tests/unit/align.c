@@ -34,7 +34,7 @@ static void add_column(char (*rows)[2 * LONGEST], char upper, char lower) {
 }
 
 /* As "UPPER/LOWER". Unless it is local, free ends are drawn as gaps. */
-static const char *drawn(const char *query, const char *target, const swathe_alignment *a, bool local) {
+static const char *drawn(const char *query, const char *target, const swathe_pairing *a, bool local) {
     static char both[4 * LONGEST];
     char rows[2][2 * LONGEST] = {"", ""};
     for (uint32_t i = 0; !local && i < a->query_begin; i++) add_column(rows, query[i], '-');
@@ -53,12 +53,12 @@ static void assert_optimal(swathe_align_options options, const char *query, cons
     const bool local = options.mode == SWATHE_MODE_LOCAL;
     for (options.shape = SWATHE_SHAPE_AUTO; options.shape <= SWATHE_SHAPE_DIAGONAL; options.shape++) {
         swathe_aligner *aligner = aligner_with(options);
-        swathe_alignment one;
+        swathe_pairing one;
         assert_ok(swathe_align(aligner, text(query), text(target), &one, NULL));
         assert_int_equal(one.score, score);
         const char *rows = drawn(query, target, &one, local);
         assert_string_equal(rows, second && strcmp(rows, first) != 0 ? second : first);
-        const swathe_alignment *ties;
+        const swathe_pairing *ties;
         size_t count;
         assert_ok(swathe_align_ties(aligner, text(query), text(target), 10, &ties, &count, NULL));
         assert_int_equal(count, second ? 2 : 1);
@@ -71,7 +71,7 @@ static void assert_optimal(swathe_align_options options, const char *query, cons
 
 static void assert_table(swathe_align_options options, const int32_t *wanted) {
     swathe_aligner *aligner = aligner_with(options);
-    swathe_alignment result;
+    swathe_pairing result;
     const int32_t *cells;
     assert_ok(swathe_align_table(aligner, text("ATCGG"), text("AGTCG"), &result, &cells, NULL));
     assert_memory_equal(cells, wanted, 36 * sizeof *cells);
@@ -120,7 +120,7 @@ static void affine_gaps(void **state) {
 static const char *outcome(swathe_align_options options, const char *query, const char *target) {
     static swathe_error err;
     swathe_aligner *aligner;
-    swathe_alignment a;
+    swathe_pairing a;
     if (swathe_aligner_create(&options, &aligner, &err) == SWATHE_OK &&
         swathe_align(aligner, text(query), text(target), &a, &err) == SWATHE_OK) {
         int at =
@@ -147,11 +147,11 @@ static void logarithmic_gaps_in_millionths(void **state) {
 typedef struct {
     char query[LONGEST], target[LONGEST];
     uint32_t cigar[LONGEST];
-    swathe_alignment alignment;
+    swathe_pairing alignment;
 } drawing;
 
 static void undraw(const char *upper, const char *lower, int32_t score, drawing *d) {
-    swathe_alignment *a = &d->alignment;
+    swathe_pairing *a = &d->alignment;
     *d = (drawing){.alignment = {.score = score, .cigar = d->cigar}};
     for (; *upper; upper++, lower++) {
         swathe_cigar_kind kind = *upper == '-'   ? SWATHE_CIGAR_DELETION
@@ -174,7 +174,7 @@ static void actin(void **state) {
     assert_rescores(&options, text(d.query), text(d.target), &d.alignment);
     assert_int_equal(strtol(outcome(options, d.query, d.target), NULL, 10), 25);
     swathe_aligner *aligner = aligner_with(options);
-    const swathe_alignment *ties;
+    const swathe_pairing *ties;
     size_t count;
     assert_ok(swathe_align_ties(aligner, text(d.query), text(d.target), 10, &ties, &count, NULL));
     assert_int_equal(count, 4);
@@ -203,7 +203,7 @@ static void every_alignment_can_tie(void **state) {
     (void)state;
     swathe_matrix *m = dna(0, 0);
     swathe_aligner *aligner = aligner_with(options_of(m, SWATHE_MODE_GLOBAL, 0, 0));
-    const swathe_alignment *ties;
+    const swathe_pairing *ties;
     size_t count;
     assert_ok(swathe_align_ties(aligner, text("ACGTAC"), text("GGATCC"), 10000, &ties, &count, NULL));
     assert_int_equal(count, 8989);
@@ -245,7 +245,7 @@ static void the_best_few_find_each_copy(void **state) {
     (void)state;
     swathe_matrix *m = dna(2, 3);
     swathe_aligner *aligner = aligner_with(options_of(m, SWATHE_MODE_LOCAL, 5, 2));
-    const swathe_alignment *found;
+    const swathe_pairing *found;
     size_t count;
     assert_ok(swathe_align_best_local(aligner, text("GATTACAGGC"), text("CCGATTACATTTTGATTACAGGCTTGATTCCAGGC"), 3,
                                       &found, &count, NULL));
@@ -302,7 +302,7 @@ static void faults_are_named(void **state) {
     assert_int_equal(swathe_matrix_identity("ABa", 1, 1, &none, &err), SWATHE_ERR_ARGUMENT);
     assert_says(err.message, "'A' twice");
     swathe_aligner *aligner = aligner_with(swathe_align_defaults(m));
-    swathe_alignment results[2];
+    swathe_pairing results[2];
     const swathe_sequence targets[] = {text("A"), {"A", (size_t)SWATHE_ALIGN_LONGEST + 1}};
     assert_int_equal(swathe_align_many(aligner, text("A"), targets, 2, results, &err), SWATHE_ERR_LIMIT);
     assert_says(err.message, "target 2: its length, 268435456");

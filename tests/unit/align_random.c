@@ -114,7 +114,7 @@ static void compare_with_parasail(int trials, int shortest, int longest, int mos
         trial t = draw_trial(seed, shortest, longest, most_pairs);
         swathe_aligner *aligner = aligner_with(t.options);
         parasail_matrix_t *twin = parasail_twin(t.matrix);
-        swathe_alignment results[MOST_PAIRS];
+        swathe_pairing results[MOST_PAIRS];
         assert_ok(swathe_align_batch(aligner, t.queries, t.targets, t.count, results, NULL));
         for (size_t i = 0; i < t.count; i++, compared++) {
             int32_t wanted = parasail_score(&t.options, twin, t.queries[i], t.targets[i]);
@@ -134,7 +134,7 @@ static void short_pairs_score_as_in_parasail(void **state) {
 }
 static void long_pairs_score_as_in_parasail(void **state) { (void)state, compare_with_parasail(30, 2500, 3500, 1); }
 
-static bool agree(swathe_detail detail, const swathe_alignment *a, const swathe_alignment *b) {
+static bool agree(swathe_detail detail, const swathe_pairing *a, const swathe_pairing *b) {
     if (a->score != b->score) return false;
     if (detail != SWATHE_DETAIL_SCORE && (a->query_end != b->query_end || a->target_end != b->target_end)) return false;
     return detail != SWATHE_DETAIL_CIGAR ||
@@ -146,7 +146,7 @@ static void compare_kernels(int trials, int shortest, int longest, int most_pair
     for (int seed = 1; seed <= trials; seed++) {
         trial t = draw_trial(seed, shortest, longest, most_pairs);
         draw_extras(&t);
-        swathe_alignment wanted[MOST_PAIRS], got[MOST_PAIRS];
+        swathe_pairing wanted[MOST_PAIRS], got[MOST_PAIRS];
         swathe_align_options options = t.options;
         options.tier = SWATHE_TIER_SCALAR;
         swathe_aligner *scalar = aligner_with(options), *whole = aligner_with(options);
@@ -215,7 +215,7 @@ static void near_identical_pairs_are_the_same_by_wavefront(void **state) {
         for (size_t i = 0; i < t.count; i++) {
             free((char *)t.targets[i].letters);
             t.targets[i] = draw_near(&t, t.queries[i]);
-            swathe_alignment wanted, got;
+            swathe_pairing wanted, got;
             assert_ok(swathe_align(scalar, t.queries[i], t.targets[i], &wanted, NULL));
             assert_ok(swathe_align(chosen, t.queries[i], t.targets[i], &got, NULL));
             if (!agree(SWATHE_DETAIL_CIGAR, &wanted, &got)) fail_msg("seed %d, pair %zu", seed, i);
@@ -236,7 +236,7 @@ static void one_query_against_many_equals_a_loop(void **state) {
         swathe_aligner *alone = aligner_with(t.options);
         t.options.shape = SWATHE_SHAPE_LANES;
         swathe_aligner *together = aligner_with(t.options);
-        swathe_alignment wanted, got[MOST_PAIRS];
+        swathe_pairing wanted, got[MOST_PAIRS];
         assert_ok(swathe_align_many(together, t.queries[0], t.targets, t.count, got, NULL));
         for (size_t i = 0; i < t.count; i++) {
             assert_ok(swathe_align(alone, t.queries[0], t.targets[i], &wanted, NULL));
@@ -259,7 +259,7 @@ static void a_table_of_affine_costs_changes_nothing(void **state) {
         swathe_align_options tabled = t.options;
         tabled.gaps = (swathe_gaps){.table = costs, .table_length = t.options.gaps.two_piece ? 40 : 2};
         swathe_aligner *by_formula = aligner_with(t.options), *by_table = aligner_with(tabled);
-        swathe_alignment wanted[MOST_PAIRS], got[MOST_PAIRS];
+        swathe_pairing wanted[MOST_PAIRS], got[MOST_PAIRS];
         assert_ok(swathe_align_many(by_formula, t.queries[0], t.targets, t.count, wanted, NULL));
         assert_ok(swathe_align_many(by_table, t.queries[0], t.targets, t.count, got, NULL));
         for (size_t i = 0; i < t.count; i++) {
@@ -301,7 +301,7 @@ static void ties_are_all_that_enumeration_finds(void **state) {
         size_t wanted = 0, count;
         enumerate(&t, 0, 0, 'M', 0, &best, &wanted);
         swathe_aligner *aligner = aligner_with(t.options);
-        const swathe_alignment *ties;
+        const swathe_pairing *ties;
         assert_ok(swathe_align_ties(aligner, t.queries[0], t.targets[0], wanted, &ties, &count, NULL));
         assert_int_equal(count, wanted);
         for (size_t i = 0; i < count; i++) {
