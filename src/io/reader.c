@@ -198,14 +198,26 @@ static bool check_length(parser *p) {
            refuse(p, SWATHE_ERR_LIMIT, "the sequence is longer than the limit of %zu letters", longest);
 }
 
+/* Whether there are at least 8 bytes, all above a space, as in nearly every line. The last word overlaps the others. */
+static inline bool is_solid(const unsigned char *text, size_t length) {
+    const uint64_t ones = 0x0101010101010101;
+    if (length < sizeof ones) return false;
+    uint64_t word;
+    memcpy(&word, text + length - sizeof word, sizeof word);
+    uint64_t borrows = word - ones * (' ' + 1);
+    for (size_t at = 0; at + sizeof word < length; at += sizeof word) {
+        memcpy(&word, text + at, sizeof word);
+        borrows |= word - ones * (' ' + 1);
+    }
+    return !(borrows & ones << 7);
+}
+
 /* Moves a line of FASTA up to the letters before it, without its white space. */
 static bool join_fasta_line(parser *p, line next) {
     const bool *allowed = p->reader->rules.fasta_letters;
     const unsigned char *from = (unsigned char *)p->text->at + next.begin;
     char *to = p->text->at + p->record.letters + p->record.length;
-    unsigned char least = allowed ? 0 : UINT8_MAX;
-    for (size_t i = 0; !allowed && i < next.length; i++) least = SW_MIN(least, from[i]);
-    size_t kept = least > ' ' ? next.length : 0; /* nearly every line has no white space */
+    size_t kept = !allowed && is_solid(from, next.length) ? next.length : 0;
     memmove(to, from, kept);
     for (size_t i = kept; i < next.length; i++) {
         unsigned char c = from[i];

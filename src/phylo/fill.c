@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { NEIGHBOURS = 8 };
+enum { NEIGHBOURS = 8, WORTH_THREADS = 1 << 22 /* words compared */ };
 
 typedef struct {
     const sw_packed_alignment *packed;
@@ -26,6 +26,7 @@ static bool fill_row(void *context, size_t row) {
 
 swathe_status sw_fill_distances(const sw_packed_alignment *packed, int threads, const swathe_observer *observer,
                                 sw_triangle *distances, swathe_error *err) {
+    if (distances->count * distances->count * packed->row_size < WORTH_THREADS) threads = 1;
     return sw_for_triangle_rows(
         &(sw_triangle_rows){distances->count, fill_row, &(filler){packed, distances}, threads, observer}, err);
 }

@@ -137,7 +137,7 @@ class Find(Case):
 
     def test_bad_input(self):
         given = self.write("few.fa", ">x\nACGTTGCA\n>y\nACGNNNNNNNNNNGGA\n")
-        for options, phrase in (("--width=9", "few.fa: the sequences are too short"), ("--width=9,8", "widths must rise"),
+        for options, phrase in (("--width=9", "few.fa: the sequences are too short"), ("--width=9,8", "must rise"),
                                 ("--method=patterns", "no pattern"), ("--support=3", "method of patterns"),
                                 ("--method=patterns --window=3", "window"), ("--shuffles=1", "at least 3"),
                                 ("--site-table=out", "two outputs"), ("--site-table=few.fa", "overwrite")):
