@@ -10,8 +10,10 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 static const size_t LONGEST_SEQUENCE = (size_t)1 << 36;
+static const size_t BRIEF_SCAN = 1 << 24; /* bytes times motifs */
 
 typedef struct {
     sw_scan_plan plan;
@@ -168,6 +170,14 @@ static void release_block(void *memory) {
     free(b->codes.at), free(b->recoded.at), free(b->passed.at), free(b->hits.at), free(b->sorted.at);
 }
 
+/* Unless they are asked for, no threads start for a scan that would be over by then. */
+static int threads_for(const scanner *s) {
+    struct stat file;
+    const bool brief = fstat(sw_source_file(sw_reader_source(s->reader)), &file) == 0 &&
+                       (size_t)file.st_size < BRIEF_SCAN / s->plan.motifs->count;
+    return brief && !s->options->threads ? 1 : sw_thread_count(s->options->threads);
+}
+
 static swathe_status check_request(const swathe_motifs *motifs, const swathe_scan_options *o, swathe_error *err) {
     if (!motifs->count) return sw_fail(err, SWATHE_ERR_ARGUMENT, "there are no motifs");
     if (!(o->pvalue > 0 && o->pvalue <= 1))
@@ -180,9 +190,6 @@ static swathe_status check_request(const swathe_motifs *motifs, const swathe_sca
 swathe_status swathe_motifs_scan(const swathe_motifs *motifs, const char *sequences, const swathe_scan_options *options,
                                  swathe_error *err) {
     scanner s = {.plan.motifs = motifs, .options = options};
-    const sw_pipeline pipeline = {
-        &s,           sw_thread_count(options->threads), sizeof(sw_scan_block), read_block, scan_block, write_block,
-        release_block};
     swathe_status status = check_request(motifs, options, err);
     if (status == SWATHE_OK) status = swathe_tier_resolve(SWATHE_TIER_AUTO, &s.plan.tier, err);
     if (status == SWATHE_OK) status = sw_output_check_distinct(options->output, sequences, err);
@@ -197,7 +204,10 @@ swathe_status swathe_motifs_scan(const swathe_motifs *motifs, const char *sequen
     if (status == SWATHE_OK) status = sw_output_open(&s.output, options->output, err);
     if (status == SWATHE_OK)
         status = sw_output_write(&s.output, sw_scan_header(&s.plan), strlen(sw_scan_header(&s.plan)), err);
-    if (status == SWATHE_OK) status = sw_pipeline_run(&pipeline, err);
+    if (status == SWATHE_OK)
+        status = sw_pipeline_run(&(sw_pipeline){&s, threads_for(&s), sizeof(sw_scan_block), read_block, scan_block,
+                                                write_block, release_block},
+                                 err);
     for (size_t m = 0; s.plan.scorers && m < motifs->count; m++) sw_scorer_free(&s.plan.scorers[m]);
     free(s.plan.scorers), free(s.plan.patterns), swathe_matrix_free(s.plan.alphabet);
     sw_batch_free(&s.batch), sw_reader_close(s.reader);
