@@ -10,8 +10,9 @@
 #include <stdlib.h>
 
 enum { ROUNDS_PER_SWEEP = 24, MOST_SWEEPS = 1000, LARGE_CLASS = 32 };
-/* A count has settled once a round moves it by a small share of its sampling error. */
-static const double SETTLED_SHARE = 1e-3, SETTLED_COUNT = 1e-3, NEGLIGIBLE = 1e-8;
+/* A count has settled once a round moves it by a small share of its sampling error. That share grows with the work
+ * done, or thousands of transcripts that the reads cannot tell apart would drift for long. */
+static const double SETTLED_SHARE = 1e-3, AMPLE_ROUNDS = 100, SMALL_ROUND = 1e5, NEGLIGIBLE = 1e-8;
 
 typedef struct {
     double fragments;
@@ -50,12 +51,12 @@ static void share_out(estimation *e, const shared_class *classes, size_t count) 
 }
 
 /* Marks the transcripts that a round over all classes would move, and keeps its result in `fixed`. */
-static bool any_unsettled(estimation *e) {
+static bool any_unsettled(estimation *e, double tolerance) {
     bool any = false;
     share_out(e, e->classes.at, e->classes.count);
     for (uint32_t t = 0; t < e->transcript_count; t++) {
         e->fixed[t] = e->own[t] + e->gains[t] * e->densities[t];
-        any |= e->states[t] = fabs(e->fixed[t] - e->counts[t]) > SETTLED_COUNT + SETTLED_SHARE * sqrt(e->fixed[t]);
+        any |= e->states[t] = fabs(e->fixed[t] - e->counts[t]) > tolerance * (1 + sqrt(e->fixed[t]));
         e->gains[t] = 0;
     }
     return any;
@@ -71,6 +72,7 @@ static void open_unsettled(estimation *e) {
         e->open_classes.at[e->open_classes.count++] = (shared_class){c->fragments, members, c->size};
         for (uint32_t i = 0; i < c->size; i++) e->states[sw_member_transcript(*members++ = c->members[i])] |= OPEN;
     }
+    e->open_members.count = (size_t)(members - e->open_members.at);
     share_out(e, e->open_classes.at, e->open_classes.count);
     for (uint32_t t = 0; t < e->transcript_count; t++) {
         const double count = e->fixed[t];
@@ -80,9 +82,12 @@ static void open_unsettled(estimation *e) {
     }
 }
 
-static void iterate(estimation *e) {
-    for (int sweep = 0; any_unsettled(e) && sweep < MOST_SWEEPS; sweep++) {
+static void iterate(estimation *e, size_t members) {
+    double work = 0;
+    for (int sweep = 0; any_unsettled(e, SETTLED_SHARE * (1 + work * work)) && sweep < MOST_SWEEPS; sweep++) {
         open_unsettled(e);
+        work += (double)(ROUNDS_PER_SWEEP * e->open_members.count + members) /
+                (AMPLE_ROUNDS * fmax((double)members, SMALL_ROUND));
         for (int round = 0; round < ROUNDS_PER_SWEEP; round++) {
             share_out(e, e->open_classes.at, e->open_classes.count);
             for (size_t i = 0; i < e->open_transcripts.count; i++) {
@@ -131,7 +136,7 @@ bool sw_estimate(const swathe_abundances *a, const uint64_t *fragments, double *
         e.fixed = e.own + count, e.densities = e.fixed + count, e.gains = e.densities + count;
         begin(&e, classes, fragments);
         order_by_size(&e);
-        iterate(&e);
+        iterate(&e, classes->members.count);
     }
     void *const arrays[] = {e.own, e.states, e.classes.at, e.open_classes.at, e.open_transcripts.at, e.open_members.at};
     for (size_t i = 0; i < SW_COUNT_OF(arrays); i++) free(arrays[i]);

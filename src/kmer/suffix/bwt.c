@@ -5,7 +5,7 @@
 #include "base/machine.h"
 #include "kmer/suffix/induce.h"
 
-enum { BYTES_PER_LETTER = 8, WALKERS = 32, LEG_SHIFT = 12 };
+enum { BYTES_PER_LETTER = 8, AHEAD = 64, WALKERS = 32, LEG_SHIFT = 12 };
 
 swathe_status swathe_suffix_array(const char *text, size_t length, swathe_sentinel sentinel, int32_t *suffixes,
                                   swathe_error *err) {
@@ -37,6 +37,7 @@ swathe_status swathe_bwt(const char *text, size_t length, swathe_sentinel sentin
     status = swathe_suffix_array(text, length, sentinel, suffixes, err);
     char *next = (char *)suffixes; /* behind the rows that are still to be read */
     for (size_t row = 0; status == SWATHE_OK && row <= length; row++) {
+        if (row + AHEAD <= length) __builtin_prefetch(text + suffixes[row + AHEAD]);
         if (suffixes[row]) *next++ = text[suffixes[row] - 1];
         else *sentinel_row = row;
     }

@@ -11,7 +11,7 @@
 
 #include <inttypes.h>
 
-enum { AHEAD = 48 };
+enum { AHEAD = 32 };
 #define SPECIALISED static inline __attribute__((always_inline))
 
 typedef struct {
@@ -51,19 +51,25 @@ SPECIALISED void place(level l, int32_t at, bool rising) {
     l.rows[rising ? --l.next[own] : l.next[own]++] = at | (-(rising ? before > own : before < own) & INT32_MIN);
 }
 
+/* Fetches the text for the farther row and, if there are many symbols, the counter for the nearer. */
+SPECIALISED void look_ahead(level l, int32_t near, int32_t far) {
+    __builtin_prefetch(address(l, SW_MAX(l.rows[far], 2) - 2));
+    if (l.width > 1) __builtin_prefetch(l.next + symbol(l, SW_MAX(l.rows[near], 1) - 1));
+}
+
 /* With `valleys_only`, the rows that are left negative are the valleys, in the order of their stretches. */
 SPECIALISED void sweep(level l, bool valleys_only) {
     fill_from(l, false);
     place(l, l.length - 1, false);
     for (int32_t row = 0; row < l.length; row++) {
-        if (row + AHEAD < l.length) __builtin_prefetch(address(l, l.rows[row + AHEAD] & INT32_MAX));
+        if (row + 2 * AHEAD < l.length) look_ahead(l, row + AHEAD, row + 2 * AHEAD);
         const int32_t at = l.rows[row];
         l.rows[row] = valleys_only && at >= 0 ? 0 : at ^ INT32_MIN;
         if (at > 0) place(l, at - 1, false);
     }
     fill_from(l, true);
     for (int32_t row = l.length - 1; row >= 0; row--) {
-        if (row >= AHEAD) __builtin_prefetch(address(l, l.rows[row - AHEAD] & INT32_MAX));
+        if (row >= 2 * AHEAD) look_ahead(l, row - AHEAD, row - 2 * AHEAD);
         const int32_t at = l.rows[row];
         if (!valleys_only) l.rows[row] = at & INT32_MAX;
         if (at > 0) place(l, at - 1, true);
@@ -108,7 +114,10 @@ SPECIALISED bool sort_valleys(level l, int32_t count) {
     const int32_t names = name_stretches(l, count);
     if (names == count) return true;
     if (!sort_names(l.rows + l.length - count, count, names, l.rows)) return false;
-    for (int32_t i = 0; i < count; i++) l.rows[i] = l.valleys[count - 1 - l.rows[i]];
+    for (int32_t i = 0; i < count; i++) {
+        if (i + AHEAD < count) __builtin_prefetch(l.valleys + count - 1 - l.rows[i + AHEAD]);
+        l.rows[i] = l.valleys[count - 1 - l.rows[i]];
+    }
     return true;
 }
 
