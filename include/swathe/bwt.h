@@ -34,6 +34,7 @@ typedef struct {
     /** Every byte is text, and a transform is the sentinel's row on a line of its own, then the other bytes. Otherwise
      *  a final line end is not text, and the sentinel is written as `$`, which the text must then lack. */
     bool binary;
+    swathe_observer observer;
 } swathe_bwt_options;
 
 /** All that `swathe bwt` does. The input is inflated if it is gzip; "-" is standard input. An `output` of NULL or "-"

@@ -1,6 +1,7 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "cli/commands.h"
+#include "cli/console.h"
 
 #include <swathe/bwt.h>
 
@@ -25,7 +26,8 @@ static swathe_status run(void *context, const cli_arguments *arguments, swathe_e
     const settings *s = context;
     if (s->inverse && s->suffix_array)
         return sw_fail(err, SWATHE_ERR_ARGUMENT, "--inverse and --suffix-array exclude each other");
-    swathe_bwt_options options = {.sentinel = (swathe_sentinel)s->sentinel, .binary = s->binary};
+    swathe_bwt_options options = {
+        .sentinel = (swathe_sentinel)s->sentinel, .binary = s->binary, .observer = cli_observer()};
     if (s->inverse) options.task = SWATHE_BWT_INVERSE;
     if (s->suffix_array) options.task = SWATHE_BWT_SUFFIX_ARRAY;
     return swathe_bwt_file(arguments->operand_count ? arguments->operands[0] : "-", s->output, &options, err);

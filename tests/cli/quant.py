@@ -18,6 +18,7 @@ FORMAT_1 = gzip.decompress(base64.b64decode(
 def isoforms(rng):
     exons = [draw(rng, rng.randrange(40, 120)) for _ in range(7)]
     found = {f"t{i}": "".join(exon for exon in exons if rng.random() < 0.7)[rng.choice([0, 7]):] for i in range(6)}
+    found.update({f"common{i}": draw(rng, 50) + exons[6][:38] + draw(rng, 40) for i in range(25)})
     return {**found, "antisense": reverse_complement(exons[1] + exons[2]), "tandem": exons[3] * 2 + "A" * 80,
             "gapped": exons[0] + "N" + exons[5], "short": "ACGT", "empty": ""}
 
@@ -66,8 +67,8 @@ class Quant(Case):
         for seed, k, strand in (1, 31, None), (2, 31, 0), (3, 7, 1), (4, 7, None), (5, 33, None):
             rng = random.Random(seed)
             transcripts, pairs = isoforms(rng), []
-            for i in range(120):
-                letters = rng.choice(list(transcripts.values()))[rng.randrange(100):][:150]
+            for i in range(200):
+                letters = rng.choice(list(transcripts.values())[::1 + i % 4])[rng.randrange(100):][:150]
                 letters = draw(rng, rng.choice([0, 0, 20, 60])) + (reverse_complement(letters) if i % 2 else letters)
                 letters = substitute(letters + "A", *rng.sample(range(len(letters)), min(i % 3, len(letters))))
                 pairs.append(pair_from(f"r{i}", letters[:40] + "N" + letters[41:] if i % 7 == 0 else letters, 70))
@@ -80,7 +81,7 @@ class Quant(Case):
             self.assertEqual([(name, row[0]) for name, row in table.items()],
                              [(name, len(letters)) for name, letters in transcripts.items()])
             self.assertEqual(table["short"][2:] + table["empty"][2:], [0] * 4)
-            self.assertEqual((summary["n_processed"], summary["n_pseudoaligned"]), (120, sum(wanted.values())))
+            self.assertEqual((summary["n_processed"], summary["n_pseudoaligned"]), (200, sum(wanted.values())))
             self.assertAlmostEqual(sum(row[2] for row in table.values()), sum(wanted.values()), 2)
             self.assertAlmostEqual(sum(row[3] for row in table.values()), 1e6, -1)
             singles = [pair[:1] for pair in pairs]

@@ -4,57 +4,98 @@
 
 #include <stdlib.h>
 
-static void mark_steps(const swathe_transcripts *t, sw_pseudoaligner *p, uint32_t first, unsigned wanted,
-                       uint64_t start) {
-    const unsigned both = SW_VISIT_FORWARD | SW_VISIT_REVERSE;
-    uint64_t *marks = p->marks, mark = p->mark;
-    for (const sw_step *step; first != SW_NONE; first = step->next, mark++) {
-        step = p->traces.steps.at + first;
-        const unsigned kinds = !wanted ? both : step->reverse ? both ^ wanted : wanted;
-        const uint64_t least = mark == start ? 0 : mark;
-        for (const sw_visit *visit = t->visits + step->visits, *end = t->visits + step->visits_end; visit < end;
-             visit++)
-            marks[visit->transcript] =
-                (mark + 1) & -(uint64_t)((marks[visit->transcript] >= least) & ((visit->kinds & kinds) != 0));
-    }
-    p->mark = mark;
+enum { SEARCH_COST = 4 }; /* of finding a transcript, against scanning past one */
+
+/* A stretch of low complexity may be in thousands of transcripts. Such a wide step is searched, not scanned, for those
+ * of the fragment's narrowest. */
+typedef struct {
+    const swathe_transcripts *transcripts;
+    sw_pseudoaligner *aligner;
+    const sw_visit *narrowest, *narrowest_end;
+    uint32_t wide; /* a step with more visits is */
+} fragment;
+
+static inline uint32_t width_of(const sw_step *step) { return step->visits_end - step->visits; }
+
+/* The transcript's visit, or else some other. */
+static inline const sw_visit *visit_of(const swathe_transcripts *t, const sw_step *step, uint32_t transcript) {
+    const sw_visit *visit = t->visits + step->visits;
+    for (uint32_t count = width_of(step); count > 1; count -= count / 2)
+        visit += visit[count / 2].transcript <= transcript ? count / 2 : 0;
+    return visit;
 }
 
-/* The transcripts that kept up are among the visits of each read's first step, in the same order. */
-static bool place(const swathe_transcripts *t, sw_pseudoaligner *p, const sw_trace *trace, int mate) {
+static inline unsigned kinds_allowed(const sw_step *step, swathe_strandedness strand, int mate) {
+    if (strand == SWATHE_UNSTRANDED) return SW_VISIT_FORWARD | SW_VISIT_REVERSE;
+    return ((strand == SWATHE_STRAND_REVERSE) ^ mate) == step->reverse ? SW_VISIT_FORWARD : SW_VISIT_REVERSE;
+}
+
+static inline void scan(const fragment *f, const sw_step *step, unsigned kinds, bool is_first) {
+    uint64_t *marks = f->aligner->marks;
+    const uint64_t next = ++f->aligner->mark, least = is_first ? 0 : next - 1;
+    const sw_visit *visit = f->transcripts->visits + step->visits;
+    for (const sw_visit *end = visit + width_of(step); visit < end; visit++)
+        marks[visit->transcript] =
+            next & -(uint64_t)((marks[visit->transcript] >= least) & ((visit->kinds & kinds) != 0));
+}
+
+static void search(const fragment *f, const sw_step *step, unsigned kinds) {
+    for (const sw_visit *own = f->narrowest; own < f->narrowest_end; own++) {
+        uint64_t *mark = f->aligner->marks + own->transcript;
+        if (*mark != f->aligner->mark) continue;
+        const sw_visit *visit = visit_of(f->transcripts, step, own->transcript);
+        if (visit->transcript != own->transcript || !(visit->kinds & kinds)) *mark = 0;
+    }
+}
+
+/* Lists the transcripts that kept up, with the read's place in each. */
+static inline void place(const fragment *f, const sw_trace *trace, int mate) {
+    const swathe_transcripts *t = f->transcripts;
+    sw_pseudoaligner *p = f->aligner;
     const sw_step step = p->traces.steps.at[trace->first];
-    if (!sw_reserve(&p->guesses, step.visits_end - step.visits + 1)) return false;
+    const bool is_wide = width_of(&step) > f->wide;
+    const sw_visit *end = is_wide ? f->narrowest_end : t->visits + step.visits_end;
     sw_origin_guess *guess = p->guesses.at;
     const uint64_t *marks = p->marks, mark = p->mark;
     const uint32_t position = trace->position, at = trace->at, k = t->k;
     unsigned kinds = 0;
-    for (const sw_visit *visit = t->visits + step.visits; visit < t->visits + step.visits_end; visit++) {
-        const uint32_t turned = (visit->kinds & SW_VISIT_REVERSE) != 0, reverse = turned ^ step.reverse;
-        const uint32_t offset = visit->shift + position - (-turned & 2 * position),
-                       kept = marks[visit->transcript] == mark;
-        guess->transcript = visit->transcript;
+    for (const sw_visit *own = is_wide ? f->narrowest : t->visits + step.visits; own < end; own++) {
+        const sw_visit visit = is_wide ? *visit_of(t, &step, own->transcript) : *own;
+        const uint32_t turned = (visit.kinds & SW_VISIT_REVERSE) != 0, reverse = turned ^ step.reverse;
+        const uint32_t offset = visit.shift + position - (-turned & 2 * position),
+                       kept = marks[own->transcript] == mark;
+        guess->transcript = own->transcript;
         guess->edges[mate] = offset - at + (-reverse & (2 * at + k));
         guess->reverse[mate] = reverse;
-        kinds |= visit->kinds & -kept;
+        kinds |= visit.kinds & -kept;
         guess += kept;
     }
     p->guesses.count = (size_t)(guess - p->guesses.at);
     p->doubtful |= (kinds & SW_VISIT_REPEATED) != 0;
-    return true;
 }
 
 bool sw_pseudoalign(const swathe_transcripts *t, sw_pseudoaligner *p, size_t first, int count,
                     swathe_strandedness strand) {
-    if (!p->marks && !(p->marks = calloc(t->lengths.count, sizeof *p->marks))) return false;
     const sw_trace *traces = p->traces.reads + first;
-    const uint64_t start = p->mark;
-    p->guesses.count = p->placed[1] = p->doubtful = 0;
-    for (int mate = 0; mate < count; mate++) {
-        const unsigned wanted = (strand == SWATHE_STRAND_REVERSE) == mate ? SW_VISIT_FORWARD : SW_VISIT_REVERSE;
-        mark_steps(t, p, traces[mate].first, strand ? wanted : 0, start);
-    }
+    const sw_step *steps = p->traces.steps.at;
+    p->placed[0] = traces[0].first != SW_NONE, p->placed[1] = count == 2 && traces[1].first != SW_NONE;
+    p->guesses.count = p->doubtful = 0;
+    if (!p->placed[0] && !p->placed[1]) return true;
+    const int leader = !p->placed[0] || (p->placed[1] && traces[1].least_width < traces[0].least_width);
+    const sw_step *narrowest = steps + traces[leader].narrowest;
+    const fragment f = {t, p, t->visits + narrowest->visits, t->visits + narrowest->visits_end,
+                        SEARCH_COST * (width_of(narrowest) + 2)};
+    if (!p->marks && !(p->marks = calloc(t->lengths.count, sizeof *p->marks))) return false;
+    if (!sw_reserve(&p->guesses, width_of(narrowest) + 1)) return false;
+    scan(&f, narrowest, kinds_allowed(narrowest, strand, leader), true);
     for (int mate = 0; mate < count; mate++)
-        if ((p->placed[mate] = traces[mate].first != SW_NONE) && !place(t, p, traces + mate, mate)) return false;
+        for (uint32_t at = traces[mate].first; at != SW_NONE; at = steps[at].next) {
+            const sw_step *step = steps + at;
+            if (width_of(step) > f.wide) search(&f, step, kinds_allowed(step, strand, mate));
+            else if (step != narrowest) scan(&f, step, kinds_allowed(step, strand, mate), false);
+        }
+    for (int mate = 0; mate < count; mate++)
+        if (p->placed[mate]) place(&f, traces + mate, mate);
     return true;
 }
 

@@ -64,12 +64,15 @@ static inline bool follow(const swathe_transcripts *t, walker *w, sw_traces *out
     sw_trace *trace = w->trace;
     if (!sw_reserve_more(&out->steps, w->agreeing)) return false;
     uint32_t count = (uint32_t)out->steps.count, reach;
-    if (trace->first == SW_NONE) *trace = (sw_trace){count, count, w->at, hit.position};
+    if (trace->first == SW_NONE) *trace = (sw_trace){count, count, w->at, hit.position, count, UINT32_MAX};
     else out->steps.at[trace->last].next = count;
     const sw_stretch *stretch = w->stretch;
     do {
         __builtin_prefetch(t->visits + stretch->visits);
         out->steps.at[count] = (sw_step){stretch->visits, stretch[1].visits, count + 1, hit.reverse};
+        const uint32_t width = stretch[1].visits - stretch->visits;
+        trace->narrowest = width < trace->least_width ? count : trace->narrowest;
+        trace->least_width = SW_MIN(trace->least_width, width);
         count++;
         reach = hit.reverse ? hit.position - stretch->first + 1 : stretch[1].first - hit.position;
         stretch += hit.reverse ? -1 : 1;

@@ -14,9 +14,10 @@ typedef struct {
 } sw_step;
 
 typedef struct {
-    uint32_t first, last; /* steps; the first is SW_NONE if the graph has no k-mer of the read */
-    uint32_t at;          /* the read's first k-mer that it has, */
-    uint32_t position;    /* and where */
+    uint32_t first, last;            /* steps; the first is SW_NONE if the graph has no k-mer of the read */
+    uint32_t at;                     /* the read's first k-mer that it has, */
+    uint32_t position;               /* and where */
+    uint32_t narrowest, least_width; /* the step with the fewest visits */
 } sw_trace;
 
 /* Starts zeroed; release it with free(steps.at). */

@@ -96,6 +96,9 @@ static swathe_status convert(sw_source *source, const swathe_bwt_options *o, sw_
     swathe_error reason;
     swathe_status status = read_all(source, &text, &reason);
     if (status == SWATHE_OK && !o->binary) drop_line_end(&text);
+    if (status == SWATHE_OK && !o->binary && text.count && isspace((uint8_t)text.at[text.count - 1]))
+        sw_notify(&o->observer, SWATHE_NOTICE_WARNING, "%s: the white space before the last line end counts as text",
+                  sw_source_name(source));
     if (status == SWATHE_OK)
         status = o->task == SWATHE_BWT_SUFFIX_ARRAY ? print_suffixes(&text, o->sentinel, out, &reason)
                  : o->task == SWATHE_BWT_INVERSE    ? print_inverse(&text, o, out, &reason)
