@@ -15,6 +15,8 @@ shape_sources = ['diagonal.c', 'lanes.c', 'striped.c', 'wavefront.c']
 # Plain C that gains from a tier's scalar instructions, such as POPCNT. Compiled for the scalar tier too.
 word_sources = [
   'fm.c',
+  'likeness.c',
+  'posterior.c',
   'forward.c',
   'minimizers.c',
   'sites.c',

@@ -27,6 +27,7 @@ extern const cli_command cli_repeats;
 extern const cli_command cli_graph;
 extern const cli_command cli_quant;
 extern const cli_command cli_motif_find, cli_motif_scan;
+extern const cli_command cli_msa;
 extern const cli_command cli_bench;
 
 #endif

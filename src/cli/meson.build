@@ -22,6 +22,7 @@ swathe = executable('swathe', install: true, dependencies: internal_dep, sources
   'map.c',
   'matrix.c',
   'merge.c',
+  'msa.c',
   'quant.c',
   'repeats.c',
   'motif_find.c',

@@ -1,0 +1,135 @@
+#include "msa/group.h"
+
+#include "profile/profile.h"
+
+#include <stdlib.h>
+
+bool sw_group_init(sw_group *group, size_t length) {
+    *group = (sw_group){calloc(length + 1, sizeof(sw_site)), length, 0};
+    return group->sites;
+}
+
+enum { GAP = UINT8_MAX };
+
+static void add_row(sw_group *group, const uint8_t *codes, float weight) {
+    sw_site *last = NULL;
+    for (size_t c = 0; c < group->length; c++) {
+        sw_site *site = group->sites + c;
+        if (codes[c] == GAP) continue;
+        site->letters[codes[c]] += weight, site->all += weight;
+        if (!last) site->firsts += weight;
+        else if (last + 1 == site) site->adjacent += weight;
+        last = site;
+    }
+    if (last) last->lasts += weight;
+    group->weight += weight;
+}
+
+bool sw_group_of_sequence(const uint8_t *codes, size_t length, float weight, sw_group *out) {
+    if (!sw_group_init(out, length)) return false;
+    add_row(out, codes, weight);
+    return true;
+}
+
+bool sw_group_of_alignment(const sw_msa_model *model, const swathe_alignment *a, sw_group *out) {
+    uint8_t *codes = malloc(a->count * a->columns + 1);
+    sw_aligned_row *rows = malloc(a->count * sizeof *rows);
+    sw_column *counts = malloc((a->columns + 1) * sizeof *counts);
+    double *weights = malloc(a->count * sizeof *weights);
+    const bool fits = sw_group_init(out, a->columns) && codes && rows && counts && weights;
+    for (size_t r = 0; fits && r < a->count; r++) {
+        const char *letters = a->rows[r].letters;
+        for (size_t c = 0; c < a->columns; c++)
+            codes[r * a->columns + c] = swathe_is_gap(letters[c]) ? GAP : model->code_of[(uint8_t)letters[c]];
+        rows[r] = (sw_aligned_row){codes + r * a->columns, 0, (uint32_t)a->columns};
+    }
+    const sw_aligned_rows aligned = {rows, a->count, a->columns, model->odds.letters - 1};
+    if (fits) sw_count_letters(&aligned, NULL, counts), sw_weigh_rows(&aligned, counts, weights);
+    /* A row of unknown letters would weigh nothing. */
+    for (size_t r = 0; fits && r < a->count; r++) add_row(out, rows[r].codes, (float)(weights[r] + 0.01 / a->count));
+    free(codes), free(rows), free(counts), free(weights);
+    return fits;
+}
+
+void sw_group_add(sw_group *group, const sw_group *part, const uint32_t *column_of) {
+    for (size_t c = 0; c < part->length; c++) {
+        const sw_site *restrict from = part->sites + c;
+        sw_site *restrict to = group->sites + column_of[c];
+        for (int a = 0; a < SW_PROFILE_LETTERS; a++) to->letters[a] += from->letters[a];
+        to->all += from->all, to->firsts += from->firsts, to->lasts += from->lasts;
+        if (c && column_of[c - 1] + 1 == column_of[c]) to->adjacent += from->adjacent;
+    }
+    group->weight += part->weight;
+}
+
+/* Returns the column's openness. */
+static float list_shares(sw_side *side, const sw_msa_model *model, const sw_site *site) {
+    sw_share *first = side->shares.at + side->shares.count, *share = first;
+    const float per_weight = site->all > 0 ? 1 / site->all : 0;
+    float openness = 0;
+    for (int a = 0; a < model->odds.letters; a++) {
+        *share = (sw_share){(uint32_t)a, site->letters[a] * per_weight};
+        share += site->letters[a] > 0;
+    }
+    if (share == first) *share++ = (sw_share){(uint32_t)model->odds.letters - 1, 1};
+    side->shares.count += (size_t)(share - first);
+    while (share-- > first) openness += share->share * model->openness[share->letter];
+    return openness;
+}
+
+/* A gap is likelier where the group's own sequences have one. `spanning` is the weight of those that go on from the
+ * site to the next. */
+static sw_steps steps_between(const sw_msa_model *m, const sw_site *site, float spanning, float next_filled,
+                              float openness) {
+    const float trust = 0.7f, little = 1e-4f * spanning + 1e-30f;
+    const sw_site *next = site + 1;
+    const float opening = SW_MAX(site->all - site->lasts - next->adjacent, 0);
+    const float closing = SW_MAX(next->all - next->firsts - next->adjacent, 0);
+    const float extending = SW_MAX(spanning - next->adjacent - opening - closing, 0);
+    const float opens = trust * opening / (opening + next->adjacent + 0.02f * spanning + little);
+    const float prior = 0.1f * spanning + little, per_gap = 1 / (closing + extending + prior);
+    return (sw_steps){.stay = 1 - opens,
+                      .open = m->open * openness + opens,
+                      .close = (1 * closing + prior) * per_gap,
+                      .extend = (extending + prior * (1 - (1 - m->extend) * next_filled)) * per_gap,
+                      .open_long = m->open_long * openness,
+                      .extend_long = 1 - (1 - m->extend_long) * next_filled};
+}
+
+/* An alignment may begin freely where the sequences do, and at a falling weight further in. */
+static void weigh_ends(sw_side *side, const sw_msa_model *m, const sw_group *group, bool from_the_end) {
+    float overhang = 0;
+    for (size_t n = 0; n < group->length; n++) {
+        const size_t c = from_the_end ? group->length - 1 - n : n;
+        const float own = (from_the_end ? group->sites[c].lasts : group->sites[c].firsts) / group->weight;
+        *(from_the_end ? &side->steps.at[c].end : &side->steps.at[c].begin) = own + overhang + m->least_end;
+        overhang = overhang * (1 - (1 - m->extend_end) * group->sites[c].all / group->weight) + own * m->open_end;
+        overhang = overhang < 1e-10f ? 0 : overhang;
+    }
+}
+
+bool sw_side_prepare(sw_side *side, const sw_msa_model *model, const sw_group *group) {
+    const size_t length = side->length = group->length;
+    if (!sw_reserve(&side->steps, length) || !sw_reserve(&side->first_share, length + 1) ||
+        !sw_reserve(&side->filled, length + 1) || !sw_reserve(&side->shares, length * (size_t)model->odds.letters + 1))
+        return false;
+    side->shares.count = side->first_share.at[0] = 0;
+    float spanning = group->sites->firsts, letters = 0, openness = length ? list_shares(side, model, group->sites) : 0;
+    side->filled.at[0] = 1;
+    for (size_t c = 0; c < length; c++) {
+        const sw_site *site = group->sites + c, *next = site + 1; /* an empty one follows the last */
+        side->first_share.at[c + 1] = (uint32_t)side->shares.count;
+        const float next_openness = c + 1 < length ? list_shares(side, model, next) : 1;
+        spanning = SW_MAX(spanning - site->lasts, 0);
+        side->filled.at[c + 1] = next->all > 0 ? next->all / SW_MAX(spanning + next->firsts, next->all) : 0;
+        side->steps.at[c] = steps_between(model, site, spanning, side->filled.at[c + 1], openness * next_openness);
+        spanning += next->firsts, letters += site->all, openness = next_openness;
+    }
+    side->mean_length = letters / group->weight;
+    weigh_ends(side, model, group, false), weigh_ends(side, model, group, true);
+    return true;
+}
+
+void sw_side_free(sw_side *side) {
+    free(side->steps.at), free(side->shares.at), free(side->first_share.at), free(side->filled.at);
+}
