@@ -20,7 +20,7 @@ typedef struct {
 #define FIELD(name) .offset = offsetof(settings, name)
 
 static const cli_option OPTIONS[] = {
-    {0, "report", "table|consensus|blocks|covariation", CLI_CHOICE, FIELD(report),
+    {0, "format", "table|consensus|blocks|covariation", CLI_CHOICE, FIELD(report),
      .help = "a row per column, FASTA, ungapped blocks, or pairs of columns (table)"},
     {0, "compare", "ALIGNMENT", CLI_TEXT, FIELD(other), .help = "instead, each column's distance from that of another"},
     {0, "logo", "FILE", CLI_TEXT, FIELD(logo), .help = "also draw a sequence logo, in SVG"},
@@ -55,7 +55,7 @@ static swathe_status run(void *context, const cli_arguments *arguments, swathe_e
     options->first = (size_t)s->range[0], options->last = (size_t)s->range[1];
     options->least_block = (size_t)s->least_block, options->observer = cli_observer();
     if (options->pseudocounts == UNSET) options->pseudocounts = s->other != NULL;
-    if (s->other && s->report) return sw_fail(err, SWATHE_ERR_ARGUMENT, "give --compare or --report, not both");
+    if (s->other && s->report) return sw_fail(err, SWATHE_ERR_ARGUMENT, "give --compare or --format, not both");
     const char *path = arguments->operands[0], *outputs[] = {s->output ? s->output : "-", s->logo};
     swathe_alignment *alignment = NULL;
     swathe_column_profile *profile = NULL;

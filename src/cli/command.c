@@ -10,6 +10,13 @@
 
 enum { MOST_OPTIONS = 96, HELP_CODE = 256, FIRST_LONG_CODE, HELP_COLUMN = 28 };
 
+const cli_option *cli_option_at(const cli_command *command, size_t i) {
+    static const cli_option verbosity = {
+        'v', "verbosity", "N", CLI_LEVEL,
+        0,   0,           9,   "1 errors, 2 warnings, 3 progress and notes, 4 the mapper's timings (3)"};
+    return i < command->option_count ? &command->options[i] : i == command->option_count ? &verbosity : NULL;
+}
+
 static bool parse_integer(const cli_option *option, const char *text, const char **rest, int *out) {
     char *end;
     long long value = strtoll(text, &end, 10);
@@ -48,7 +55,7 @@ static void spell(const cli_option *option, char *name, size_t size) {
 }
 
 static swathe_status store(const cli_option *option, const char *text, void *settings, swathe_error *err) {
-    void *field = (char *)settings + option->offset;
+    void *field = option->kind == CLI_LEVEL ? (void *)cli_verbosity() : (char *)settings + option->offset;
     int *integers = field;
     const char *rest;
     char name[64], *end;
@@ -58,6 +65,7 @@ static swathe_status store(const cli_option *option, const char *text, void *set
     case CLI_TEXT: *(const char **)field = text; break;
     case CLI_REFUSED: return sw_fail(err, SWATHE_ERR_ARGUMENT, "%s is not supported: %s", name, option->help);
     case CLI_IGNORED: cli_say(CLI_INFO, "%s has no effect in swathe", name); break;
+    case CLI_LEVEL:
     case CLI_INTEGER:
         if (parse_integer(option, text, &rest, integers) && !*rest) break;
         return sw_fail(err, SWATHE_ERR_ARGUMENT, "%s %s: expected a whole number from %d to %d", name, text,
@@ -90,20 +98,20 @@ static swathe_status store(const cli_option *option, const char *text, void *set
     return SWATHE_OK;
 }
 
-static int code_of(const cli_command *command, size_t i) {
-    return command->options[i].letter ? command->options[i].letter : FIRST_LONG_CODE + (int)i;
+static int code_of(const cli_option *option, size_t i) {
+    return option->letter ? option->letter : FIRST_LONG_CODE + (int)i;
 }
 
 static void describe_to_getopt(const cli_command *command, char *letters, struct option *names) {
     *letters++ = ':';
     *names++ = (struct option){"help", no_argument, NULL, HELP_CODE};
-    for (size_t i = 0; i < command->option_count && i < MOST_OPTIONS; i++) {
-        const cli_option *option = &command->options[i];
+    const cli_option *option;
+    for (size_t i = 0; (option = cli_option_at(command, i)) && i < MOST_OPTIONS; i++) {
         if (option->letter) *letters++ = option->letter;
         if (option->letter && option->value) *letters++ = ':';
         if (option->name)
             *names++ = (struct option){option->name, option->value ? required_argument : no_argument, NULL,
-                                       code_of(command, i)};
+                                       code_of(option, i)};
     }
 }
 
@@ -116,14 +124,14 @@ swathe_status cli_parse(const cli_command *command, int argc, char **argv, void 
         *help = code == HELP_CODE || (optopt == 'h' && (code == '?' || code == ':'));
         if (*help) return SWATHE_OK;
         if (code == ':') return sw_fail(err, SWATHE_ERR_ARGUMENT, "%s needs a value", argv[optind - 1]);
-        size_t i = 0;
-        while (i < command->option_count && code_of(command, i) != code) i++;
-        if (i == command->option_count) {
+        const cli_option *option;
+        for (size_t i = 0; (option = cli_option_at(command, i)) && code_of(option, i) != code;) i++;
+        if (!option) {
             const char letter[] = {'-', (char)optopt, '\0'};
             return sw_fail(err, SWATHE_ERR_ARGUMENT, "%s is not an option of swathe %s; see swathe %s --help",
                            optopt > 0 && optopt < HELP_CODE ? letter : argv[optind - 1], command->name, command->name);
         }
-        swathe_status status = store(&command->options[i], optarg, settings, err);
+        swathe_status status = store(option, optarg, settings, err);
         if (status != SWATHE_OK) return status;
     }
     arguments->operands = argv + optind;
@@ -136,8 +144,8 @@ swathe_status cli_parse(const cli_command *command, int argc, char **argv, void 
 void cli_print_help(const cli_command *command, FILE *to) {
     fprintf(to, "%s\n\nUsage: swathe %s [options] %s\n\nOptions:\n", command->summary, command->name,
             command->operands);
-    for (size_t i = 0; i < command->option_count; i++) {
-        const cli_option *option = &command->options[i];
+    const cli_option *option;
+    for (size_t i = 0; (option = cli_option_at(command, i)); i++) {
         if (!cli_is_listed(option)) continue;
         int width =
             option->letter ? fprintf(to, "  -%c%s", option->letter, option->name ? ", " : "") : fprintf(to, "      ");

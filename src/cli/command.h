@@ -18,6 +18,7 @@ typedef enum {
     CLI_CHOICE,  /* int: which of the words in `value`, "a|b|c" */
     CLI_TEXT,    /* const char * */
     CLI_TEXTS,   /* cli_texts: may be repeated */
+    CLI_LEVEL,   /* none: it sets the console's level */
     CLI_REFUSED, /* another program's, which cannot be obeyed; `help` says why */
     CLI_IGNORED  /* accepted for another program's sake, with a notice */
 } cli_kind;
@@ -56,6 +57,9 @@ typedef struct cli_command {
     void (*set_defaults)(void *settings); /* on zeroed settings; may be NULL */
     swathe_status (*run)(void *settings, const cli_arguments *arguments, swathe_error *err);
 } cli_command;
+
+/* The command's own options, then those that all commands have, then NULL. */
+const cli_option *cli_option_at(const cli_command *command, size_t i);
 
 /* The last word of its name. */
 static inline const char *cli_word(const cli_command *command) {

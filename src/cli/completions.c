@@ -9,9 +9,9 @@
          each_##command && ((command) = *each_##command); each_##command++)
 
 #define FOR_EACH_OPTION(option, command)                                                                               \
-    for (const cli_option *(option) = (command)->options; (option) < (command)->options + (command)->option_count;     \
-         (option)++)                                                                                                   \
-        if (cli_is_listed(option))
+    for (size_t each_##option = 0; cli_option_at(command, each_##option); each_##option++)                             \
+        for (const cli_option *(option) = cli_option_at(command, each_##option); (option) && cli_is_listed(option);    \
+             (option) = NULL)
 
 /* For use between single quotes. A backslash goes before each of the `special` characters. */
 static void print_quoted(FILE *to, const char *text, const char *special) {

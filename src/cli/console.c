@@ -23,7 +23,7 @@ static void clear_line(void) {
     console.line_shown = false;
 }
 
-void cli_set_level(int level) { console.level = level; }
+int *cli_verbosity(void) { return &console.level; }
 
 void cli_say(cli_level level, const char *format, ...) {
     if (level != CLI_ERROR && (int)level > console.level) return;

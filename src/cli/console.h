@@ -7,7 +7,8 @@
 /* The levels of bwa's -v. */
 typedef enum { CLI_ERROR = 1, CLI_WARNING, CLI_INFO } cli_level;
 
-void cli_set_level(int level);
+/* The highest level that is shown. */
+int *cli_verbosity(void);
 __attribute__((format(printf, 2, 3))) void cli_say(cli_level level, const char *format, ...);
 
 /* Shows notices and, on a terminal, progress. It cancels the work once SIGINT, SIGTERM or SIGHUP has come. */

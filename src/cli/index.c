@@ -12,7 +12,6 @@ typedef struct {
     swathe_index_options index;
     const char *prefix;
     bool check;
-    int level;
 } settings;
 
 #define FIELD(name) .offset = offsetof(settings, name)
@@ -27,13 +26,10 @@ static const cli_option OPTIONS[] = {
      "keep 1 in N suffixes: more is smaller and slower (default: 1 to 8)"},
     {0, "check", NULL, CLI_FLAG, FIELD(check),
      .help = "verify the index of REF.fa, or of a prefix, and show what it holds"},
-    {'v', "verbosity", "N", CLI_INTEGER, FIELD(level), 0, 9, "1 errors, 2 warnings, 3 progress and notes (3)"},
     {'a', .value = "STR", CLI_IGNORED},
     {'b', .value = "N", CLI_IGNORED},
     {'6', .kind = CLI_IGNORED},
 };
-
-static void set_defaults(void *context) { ((settings *)context)->level = CLI_INFO; }
 
 static swathe_status check(const char *prefix, settings *s, swathe_error *err) {
     swathe_index *index;
@@ -52,7 +48,6 @@ static swathe_status check(const char *prefix, settings *s, swathe_error *err) {
 static swathe_status run(void *context, const cli_arguments *arguments, swathe_error *err) {
     settings *s = context;
     const char *fasta = arguments->operands[0], *prefix = s->prefix ? s->prefix : fasta;
-    cli_set_level(s->level);
     s->index.observer = cli_observer();
     if (s->check) return check(prefix, s, err);
     double began = sw_seconds();
@@ -71,6 +66,5 @@ const cli_command cli_index = {
     .options = OPTIONS,
     .option_count = SW_COUNT_OF(OPTIONS),
     .settings_size = sizeof(settings),
-    .set_defaults = set_defaults,
     .run = run,
 };

@@ -40,8 +40,9 @@ static void print_command(FILE *to, const cli_command *command) {
     print_text(to, "", command->operands, "\n");
     print_text(to, "", command->summary, ".\n");
     if (command->alias) fprintf(to, "\\fBswathe %s\\fR is the same.\n", command->alias);
-    for (size_t i = 0; i < command->option_count; i++)
-        if (cli_is_listed(command->options + i)) print_option(to, command->options + i);
+    const cli_option *option;
+    for (size_t i = 0; (option = cli_option_at(command, i)); i++)
+        if (cli_is_listed(option)) print_option(to, option);
     print_text(to, ".PP\nExample:\n.RS\n", command->example, "\n.RE\n");
 }
 

@@ -20,7 +20,6 @@ typedef struct {
     cli_output_choices choices;
     cli_texts read_groups, header_lines, circular;
     const char *insert, *shard;
-    int level;
 } settings;
 
 #define FIELD(name) .offset = offsetof(settings, name)
@@ -43,8 +42,6 @@ static const cli_option OPTIONS[] = {
     {0, "circular", "NAME", CLI_TEXTS, FIELD(circular), .help = "this contig is circular; may be repeated"},
     {0, "mmap", NULL, CLI_FLAG, FIELD(index.mmap),
      .help = "share one copy of the index between jobs, at some cost in speed"},
-    {'v', "verbosity", "N", CLI_INTEGER, FIELD(level), 0, 9,
-     "1 errors, 2 warnings, 3 progress and summary, 4 time per stage (3)"},
     {'K', NULL, "N", CLI_INTEGER, FIELD(job.batch_bases), ANY_COUNT,
      "most bases in a batch; the records never depend on it"},
     {'Y', .kind = CLI_FLAG, FIELD(job.soft_clip_pieces), .help = "soft-clip supplementary records"},
@@ -103,7 +100,6 @@ static scores scores_of(swathe_map_options *o) {
 static void set_defaults(void *context) {
     settings *s = context;
     s->map = swathe_map_defaults();
-    s->level = CLI_INFO;
     s->choices = CLI_NO_OUTPUT_CHOICES;
     const scores given = scores_of(&s->map);
     for (size_t i = 0; given.at[i]; i++) *given.at[i] = UNSET;
@@ -180,7 +176,6 @@ static void summarise(const swathe_map_summary *summary, double seconds) {
 
 static swathe_status run(void *context, const cli_arguments *arguments, swathe_error *err) {
     settings *s = context;
-    cli_set_level(s->level);
     scale_scores(&s->map);
     cli_apply_output_choices(s->choices, &s->job.output);
     s->job.header_lines = s->header_lines.at;
@@ -188,7 +183,7 @@ static swathe_status run(void *context, const cli_arguments *arguments, swathe_e
     s->job.circular = s->circular.at;
     s->job.circular_count = s->circular.count;
     s->job.command_line = arguments->command_line;
-    s->job.profile = s->level >= PROFILE_LEVEL;
+    s->job.profile = *cli_verbosity() >= PROFILE_LEVEL;
     s->job.observer = s->index.observer = cli_observer();
     s->index.threads = s->job.threads;
     swathe_index *index = NULL;

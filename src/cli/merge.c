@@ -12,7 +12,6 @@
 typedef struct {
     swathe_merge_job job;
     cli_output_choices choices;
-    int level;
 } settings;
 
 #define FIELD(name) .offset = offsetof(settings, name)
@@ -23,16 +22,12 @@ static const cli_option OPTIONS[] = {
     CLI_OUTPUT_OPTIONS("sam|bam|cram"),
     {0, "reference", "FILE", CLI_TEXT, FIELD(job.reference),
      .help = "the FASTA file, without which CRAM stores every base"},
-    {'v', "verbosity", "N", CLI_INTEGER, FIELD(level), 0, 9, "1 errors, 2 warnings, 3 progress and summary (3)"},
 };
 
-static void set_defaults(void *context) {
-    *(settings *)context = (settings){.choices = CLI_NO_OUTPUT_CHOICES, .level = CLI_INFO};
-}
+static void set_defaults(void *context) { *(settings *)context = (settings){.choices = CLI_NO_OUTPUT_CHOICES}; }
 
 static swathe_status run(void *context, const cli_arguments *arguments, swathe_error *err) {
     settings *s = context;
-    cli_set_level(s->level);
     cli_apply_output_choices(s->choices, &s->job.output);
     s->job.shards = (const char *const *)arguments->operands;
     s->job.shard_count = (size_t)arguments->operand_count;

@@ -32,7 +32,7 @@ class Columns(Case):
         self.assertEqual(table["consensus"], ["A", "C", "-"])
         self.assertEqual(self.table(ACCEPTORS, "--background=.224,.243,.199,.334")["relative_entropy"],
                          ["0.043903", "0.457333", "2.158429", "2.329160"])
-        self.assertEqual(self.table(ACCEPTORS, "--report=covariation")["mi"], ["0.244838"] + ["0.000000"] * 5)
+        self.assertEqual(self.table(ACCEPTORS, "--format=covariation")["mi"], ["0.244838"] + ["0.000000"] * 5)
 
     def test_weights_pseudocounts_and_backgrounds(self):
         table = self.table(PROTEASES, "--pseudocounts=20", "--range=6,6")
@@ -46,12 +46,12 @@ class Columns(Case):
                          ["1.000000", "2.000000", "2.000000", "3.000000", "3.000000"])
 
     def test_consensus_and_blocks(self):
-        self.assertEqual(self.swathe("columns", "--report=consensus", self.saved(PROTEASES)).stdout,
+        self.assertEqual(self.swathe("columns", "--format=consensus", self.saved(PROTEASES)).stdout,
                          b">consensus\nCGGSLIRADGWVLTAAHC\n")
-        self.assertEqual(self.table(PROTEASES, "--report=blocks"),
+        self.assertEqual(self.table(PROTEASES, "--format=blocks"),
                          {"start": ["1", "12"], "end": ["9", "19"], "length": ["9", "8"],
                           "consensus": ["CGGSLIRAD", "WVLTAAHC"]})
-        self.assertEqual(self.table(PROTEASES, "--report=blocks", "--min-block=8", "--range=3,19")["start"], ["12"])
+        self.assertEqual(self.table(PROTEASES, "--format=blocks", "--min-block=8", "--range=3,19")["start"], ["12"])
 
     def test_covariation_follows_its_definition(self):
         rng = random.Random(1)
@@ -62,7 +62,7 @@ class Columns(Case):
             pairs = [pair for pair in zip(columns[i], columns[j]) if "-" not in pair]
             information[i, j] = sum(map(entropy, zip(*pairs))) - entropy(pairs)
         means = [sum(value for pair, value in information.items() if i in pair) / 19 for i in range(20)]
-        table = self.table(zip(*columns), "--report=covariation", "-t3")
+        table = self.table(zip(*columns), "--format=covariation", "-t3")
         self.assertEqual(len(table["mi"]), len(information))
         for first, second, plain, corrected in zip(*table.values()):
             i, j = int(first) - 1, int(second) - 1
@@ -93,7 +93,7 @@ class Columns(Case):
                                 ("--background=.5,.5,.5,.5", "adds up to 2"), (f"--compare={other}", "other.fa: its 3"),
                                 (f"--logo={given}", "overwrite"), ("--logo=out", "two outputs")):
             self.assert_refused(["columns", "-o", "out", options, given], phrase)
-        self.assert_refused(["columns", "--report=covariation", self.saved(["ACGT" * 8000])], "at most")
+        self.assert_refused(["columns", "--format=covariation", self.saved(["ACGT" * 8000])], "at most")
 
 
 if __name__ == "__main__":
