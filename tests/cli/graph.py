@@ -120,6 +120,17 @@ class Graph(Case):
         self.assertEqual(self.swathe(*spilling).stdout.decode().splitlines()[1::2], wanted.splitlines()[1::2])
         self.assert_refused(spilling, "temporary folder", env={"TMPDIR": "absent"})
 
+    def test_a_crowded_bin_is_counted_in_slices(self):
+        """All these k-mers hold one long word, so thousands share each of a few minimizers."""
+        rng = random.Random(7)
+        word = draw(rng, 40)
+        flanks = rng.randbytes(44 * 12000).translate(b"ACGT" * 64).decode()
+        reads = [flanks[at:at + 22] + word + flanks[at + 22:at + 44] for at in range(0, len(flanks), 44)]
+        roomy, tight = (self.text(reads + reads[:50], "-k", 63, "--min-count", 2, *memory)
+                        for memory in ([], ["--memory", "32M"]))
+        self.assertEqual(tight, roomy)
+        self.assertEqual(sorted(tight.splitlines()[1::2]), unitigs_of([k for r in reads[:50] for k in kmers_of(r, 63)]))
+
     def test_bad_input_is_refused(self):
         good = self.write("good.fa", ">a\nACGTT\n")
         self.assert_refused(["graph", "-k", 30, good], "odd")

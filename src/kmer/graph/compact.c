@@ -6,7 +6,15 @@
 
 #include <stdlib.h>
 
-enum { BINS_AT_A_TIME = 2, FEWEST_BINS = 64, JOINING_BYTES = 24, LEAST_ROOM = 64, MOST_ROOM = 1 << 30 };
+enum {
+    BINS_AT_A_TIME = 2,
+    FEWEST_BINS = 64,
+    JOINING_BYTES = 24,
+    LEAST_ROOM = 64,
+    MOST_ROOM = 1 << 30,
+    SLICES = 1 << 8,
+    BATCH = 128
+};
 static const uint32_t MANY = UINT32_MAX;
 #define SPECIALISED static inline __attribute__((always_inline))
 
@@ -29,6 +37,7 @@ typedef struct {
     entry *entries;
     uint32_t *slots; /* SLOTS_PER_ENTRY * room of them: an entry's number plus 1 */
     uint32_t count, room, capacity;
+    uint32_t settled; /* so many entries, at the start, have no slots */
 } table;
 
 enum { SLOTS_PER_ENTRY = 4, ENTRY_BYTES = sizeof(entry) + SLOTS_PER_ENTRY * sizeof(uint32_t) };
@@ -37,6 +46,10 @@ typedef struct {
     sw_graph_setup *setup;
     table kmers, junctions;
     uint32_t last_distinct;
+    /* A bin whose rare k-mers would crowd the table is counted in slices of their hashes. */
+    uint64_t ample_room;
+    uint32_t slice_begin, slice_width;
+    bool crowded;
     uint64_t spectrum[SWATHE_SPECTRUM_TOP + 1];
 } compactor;
 
@@ -82,40 +95,58 @@ static bool resize(table *t, uint64_t wanted, sw_budget *budget) {
     }
     t->room = room;
     t->slots = memset(t->entries + room, 0, (size_t)room * SLOTS_PER_ENTRY * sizeof *t->slots);
-    for (uint32_t i = 0; i < t->count; i++) *slot_for(t, t->entries[i].key, true) = i + 1;
+    for (uint32_t i = t->settled; i < t->count; i++) *slot_for(t, t->entries[i].key, true) = i + 1;
     return true;
 }
 
-SPECIALISED void count_record(table *kmers, const uint8_t *record, uint8_t trailer, unsigned k, bool wide) {
+/* Lists the record's k-mers that are in the slice, and returns the end of the list. */
+SPECIALISED entry *unpack(const compactor *c, const uint8_t *record, entry *to, unsigned k, bool wide) {
+    const uint8_t trailer = record[sw_record_bytes(k) - 1];
     const unsigned count = trailer >> SW_RECORD_COUNT_SHIFT;
     const sw_kmer mask = fitted(sw_kmer_mask(k), wide);
+    const uint64_t slots = (uint64_t)c->kmers.room * SLOTS_PER_ENTRY - 1;
     sw_kmer own = fitted(sw_kmer_at((sw_cursor){record, 0, false}, k), wide);
     sw_kmer other = fitted(sw_kmer_opposite(own, k), wide);
     for (unsigned i = 0, foreign = trailer & SW_FOREIGN_START; i < count; i++, foreign = 0) {
         const bool turned = other < own;
-        entry *e = entry_for(kmers, turned ? other : own, wide);
+        const sw_kmer key = fitted(SW_MIN(own, other), wide);
+        const uint64_t hash = sw_kmer_hash(key), base = sw_base_at(record, i + k);
+        __builtin_prefetch(c->kmers.slots + (hash & slots));
         foreign |= i + 1 == count ? trailer & SW_FOREIGN_END : 0;
-        e->foreign = (uint8_t)((foreign * 5 >> turned) & 3); /* the two bits change places */
-        e->count += e->count < UINT32_MAX;
-        const uint64_t base = sw_base_at(record, i + k);
+        to->key = key, to->foreign = (uint8_t)((foreign * 5 >> turned) & 3); /* the two bits change places */
+        to += (uint32_t)(hash >> 32) % SLICES - c->slice_begin < c->slice_width;
         own = wide ? own >> 2 | (sw_kmer)base << 2 * (k - 1) : (uint64_t)own >> 2 | base << 2 * (k - 1);
         other = fitted(other << 2 | (3 - base), wide) & mask;
     }
+    return to;
+}
+
+SPECIALISED bool count_kmers(compactor *c, const uint8_t *record, const uint8_t *end, bool wide) {
+    const unsigned k = c->setup->k;
+    entry batch[BATCH + (UINT8_MAX >> SW_RECORD_COUNT_SHIFT)];
+    while (record < end && !c->crowded) {
+        entry *last = batch;
+        for (; record < end && last < batch + BATCH; record += sw_record_bytes(k))
+            last = unpack(c, record, last, k, wide);
+        const uint32_t most = c->kmers.count + (uint32_t)(last - batch), room = c->kmers.room;
+        c->crowded = most > room && room >= c->ample_room && c->kmers.settled < room / 2 && c->slice_width > 1;
+        if (c->crowded) break;
+        if (most > room && !resize(&c->kmers, most, &c->setup->budget)) return false;
+        table kmers = c->kmers; /* a copy stays in registers */
+        for (const entry *seen = batch; seen < last; seen++) {
+            entry *e = entry_for(&kmers, seen->key, wide);
+            e->foreign = seen->foreign;
+            e->count += e->count < UINT32_MAX;
+        }
+        c->kmers.count = kmers.count;
+    }
+    return true;
 }
 
 static bool count_records(void *context, const uint8_t *records, size_t count) {
     compactor *c = context;
-    const unsigned k = c->setup->k;
-    const size_t size = sw_record_bytes(k);
-    for (const uint8_t *record = records; record < records + count * size; record += size) {
-        const uint32_t most = c->kmers.count + (record[size - 1] >> SW_RECORD_COUNT_SHIFT);
-        if (most > c->kmers.room && !resize(&c->kmers, most, &c->setup->budget)) return false;
-        table kmers = c->kmers; /* a copy stays in registers */
-        if (k < SW_WORD_BASES) count_record(&kmers, record, record[size - 1], k, false);
-        else count_record(&kmers, record, record[size - 1], k, true);
-        c->kmers.count = kmers.count;
-    }
-    return true;
+    const uint8_t *end = records + count * sw_record_bytes(c->setup->k);
+    return c->setup->k < SW_WORD_BASES ? count_kmers(c, records, end, false) : count_kmers(c, records, end, true);
 }
 
 /* A k-mer that is in two bins is counted in the one that has its start. */
@@ -125,15 +156,15 @@ static bool starts_abroad(const entry *kmers, uint32_t strand) { return kmers[st
 
 /* The slots are of no more use after this. */
 static void drop_rare(compactor *c, uint32_t min_count) {
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < c->kmers.count; i++) {
+    uint32_t kept = c->kmers.settled;
+    for (uint32_t i = kept; i < c->kmers.count; i++) {
         const entry kmer = c->kmers.entries[i];
         c->spectrum[SW_MIN(kmer.count, SWATHE_SPECTRUM_TOP)] += is_at_home(&kmer);
         c->kmers.entries[kept] = kmer;
         kept += kmer.count >= min_count;
     }
     c->last_distinct = c->kmers.count;
-    c->kmers.count = kept;
+    c->kmers.count = c->kmers.settled = kept;
 }
 
 SPECIALISED bool list_arrivals(compactor *c, bool wide) {
@@ -219,20 +250,30 @@ static bool spell_all(compactor *c, sw_pieces *out) {
     return true;
 }
 
+static swathe_status count_bin(const compaction *all, compactor *c, unsigned bin, uint64_t records, swathe_error *err) {
+    const uint64_t expected = SW_MIN(SW_MIN(records * c->setup->k / 3, c->last_distinct), c->ample_room);
+    c->kmers.settled = 0;
+    for (c->slice_begin = 0, c->slice_width = SLICES; c->slice_begin < SLICES;) {
+        c->kmers.count = c->kmers.settled, c->crowded = false;
+        if (!resize(&c->kmers, SW_MAX(expected, c->kmers.count), &c->setup->budget))
+            return sw_fail_budget(&c->setup->budget, err);
+        const swathe_status status = sw_bin_read(all->bins, bin, count_records, c, err);
+        if (status != SWATHE_OK) return status;
+        if (c->crowded) c->slice_width /= 4;
+        else drop_rare(c, all->min_count), c->slice_begin += c->slice_width;
+    }
+    return SWATHE_OK;
+}
+
 static swathe_status compact(void *context, size_t begin, size_t end, int worker, sw_pieces *out, swathe_error *err) {
     const compaction *all = context;
     compactor *c = all->workers + worker;
-    sw_budget *budget = &c->setup->budget;
     for (unsigned bin = (unsigned)begin; bin < end; bin++) {
         const uint64_t records = sw_bin_size(all->bins, bin);
         if (!records) continue;
-        c->kmers.count = 0;
-        if (!resize(&c->kmers, SW_MIN(records * c->setup->k / 3, c->last_distinct), budget))
-            return sw_fail_budget(budget, err);
-        const swathe_status status = sw_bin_read(all->bins, bin, count_records, c, err);
+        const swathe_status status = count_bin(all, c, bin, records, err);
         if (status != SWATHE_OK) return status;
-        drop_rare(c, all->min_count);
-        if (!spell_all(c, out)) return sw_fail_budget(budget, err);
+        if (!spell_all(c, out)) return sw_fail_budget(&c->setup->budget, err);
     }
     return SWATHE_OK;
 }
@@ -269,7 +310,9 @@ swathe_status sw_compact_bins(sw_graph_setup *setup, sw_bins *bins, uint32_t min
                               uint64_t *spectrum, swathe_error *err) {
     compaction all = {bins, min_count, calloc((size_t)setup->threads, sizeof(compactor))};
     if (!all.workers) return sw_fail_memory(err);
-    for (int i = 0; i < setup->threads; i++) all.workers[i].setup = setup;
+    const uint64_t ample_room =
+        min_count > 1 ? setup->budget.limit / 16 / ENTRY_BYTES / (uint64_t)setup->threads : UINT64_MAX;
+    for (int i = 0; i < setup->threads; i++) all.workers[i].setup = setup, all.workers[i].ample_room = ample_room;
     const swathe_status status = compact_all(setup, &all, out, err);
     for (compactor *c = all.workers; c < all.workers + setup->threads; c++)
         for (size_t count = 0; count <= SWATHE_SPECTRUM_TOP; count++) spectrum[count] += c->spectrum[count];
