@@ -79,6 +79,6 @@ static inline uint64_t sw_cursors_agree(sw_cursor a, sw_cursor b, uint64_t most)
 }
 
 /* The bits of a word's first `count` bases, for any count above 0. */
-static inline uint64_t sw_first_bases(uint64_t count) { return UINT64_MAX >> (64 - 2 * SW_MIN(count, 32)); }
+static inline uint64_t sw_first_bases(uint64_t count) { return UINT64_MAX >> (64 - 2 * SW_MIN(count, 32)) % 64; }
 
 #endif

@@ -98,18 +98,16 @@ swathe_status swathe_find_files(const swathe_index *index, const char *queries, 
     if (status == SWATHE_OK) status = sw_output_open(&output, path, err);
     if (status == SWATHE_OK && finders->options.mode == SWATHE_FIND_COUNT)
         status = sw_output_write(&output, COUNTS_HEADER, sizeof COUNTS_HEADER - 1, err);
-    if (status == SWATHE_OK)
-        status = sw_stream_run(&(sw_stream){{.reads = queries},
-                                            false,
-                                            SW_LONGEST_DNA,
-                                            threads,
-                                            finders->read_kernels,
-                                            observer,
-                                            "searching",
-                                            &output,
-                                            finders,
-                                            search_block},
-                               err);
+    const sw_stream stream = {.lane.reads = queries,
+                              .longest = SW_LONGEST_DNA,
+                              .threads = threads,
+                              .kernels = finders->read_kernels,
+                              .observer = observer,
+                              .stage = "searching",
+                              .output = &output,
+                              .context = finders,
+                              .work = search_block};
+    if (status == SWATHE_OK) status = sw_stream_run(&stream, err);
     uint64_t crowded = 0;
     for (int i = 0; i < threads; i++) {
         crowded += finders[i].crowded;

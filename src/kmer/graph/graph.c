@@ -115,17 +115,15 @@ swathe_status swathe_graph_read(const char *const *paths, size_t count, const sw
     swathe_graph *g = *out;
     for (size_t i = 0; i < count && status == SWATHE_OK; i++) {
         reading r = {g, 0};
-        status = sw_stream_run(&(sw_stream){{.reads = paths[i]},
-                                            false,
-                                            SW_LONGEST_DNA,
-                                            g->setup.threads,
-                                            g->kernels,
-                                            &g->setup.observer,
-                                            "reading",
-                                            NULL,
-                                            &r,
-                                            deal_block},
-                               err);
+        const sw_stream stream = {.lane.reads = paths[i],
+                                  .longest = SW_LONGEST_DNA,
+                                  .threads = g->setup.threads,
+                                  .kernels = g->kernels,
+                                  .observer = &g->setup.observer,
+                                  .stage = "reading",
+                                  .context = &r,
+                                  .work = deal_block};
+        status = sw_stream_run(&stream, err);
         sw_budget_refund(&g->setup.budget, r.charged);
     }
     return finish(out, status, err);

@@ -117,10 +117,17 @@ swathe_status swathe_quantify(const swathe_transcripts *transcripts, const swath
     swathe_abundances *a = calloc(1, sizeof *a);
     c.tallies = calloc((size_t)c.threads, sizeof *c.tallies);
     if (!a || !c.tallies) status = sw_fail_memory(err);
-    for (size_t i = 0; i < o->lane_count && status == SWATHE_OK; i++)
-        status = sw_stream_run(&(sw_stream){o->lanes[i], o->interleaved, 0, c.threads, transcripts->kernels,
-                                            &o->observer, "pseudoaligning", NULL, &c, count_block},
-                               err);
+    sw_stream stream = {.interleaved = o->interleaved,
+                        .threads = c.threads,
+                        .kernels = transcripts->kernels,
+                        .observer = &o->observer,
+                        .stage = "pseudoaligning",
+                        .context = &c,
+                        .work = count_block};
+    for (size_t i = 0; i < o->lane_count && status == SWATHE_OK; i++) {
+        stream.lane = o->lanes[i];
+        status = sw_stream_run(&stream, err);
+    }
     if (status == SWATHE_OK && !conclude(&c, a)) status = sw_fail_memory(err);
     for (int i = 0; c.tallies && i < c.threads; i++) {
         sw_pseudoaligner_free(&c.tallies[i].aligner);
