@@ -31,6 +31,25 @@ static void ungapped(const sw_shelf *shelves, size_t lanes, const uint8_t *codes
         sweep_lanes(shelves + lane / SW_SHELF_LANES, lane % SW_SHELF_LANES, codes, length, best + lane, memory);
 }
 
+static void diagonals(const sw_strands *s, size_t first, size_t count, uint8_t *const best[2]) {
+    const vec bottom = cells_bottom(1);
+    for (size_t done = 0; done < count; done += 2 * VEC_BYTES) {
+        const ptrdiff_t start = (ptrdiff_t)(first + done + 1) - (ptrdiff_t)s->nodes,
+                        left = (ptrdiff_t)s->length - start;
+        const ptrdiff_t end = left < (ptrdiff_t)s->nodes ? left : (ptrdiff_t)s->nodes;
+        vec cells[4] = {bottom, bottom, bottom, bottom}, highest[4] = {bottom, bottom, bottom, bottom};
+        for (ptrdiff_t k = start < -2 * VEC_BYTES ? -start - 2 * VEC_BYTES : 0; k < end; k++) {
+            const vec codes[2] = {vec_load(s->codes + (start + k)), vec_load(s->codes + (start + k + VEC_BYTES))};
+#pragma GCC unroll 4
+            for (int i = 0; i < 4; i++) {
+                cells[i] = cells_add(1, cells[i], vec_lookup(vec_load_table(s->scores[k][i / 2]), codes[i % 2]));
+                highest[i] = cells_max(1, highest[i], cells[i]);
+            }
+        }
+        for (int i = 0; i < 4; i++) vec_store(best[i / 2] + done + i % 2 * VEC_BYTES, vec_xor(highest[i], bottom));
+    }
+}
+
 /* Deletions are first followed within lanes. What `leaving` hands on to the next lane is only added when the next row
  * reads the cells, so there is no second pass. */
 static vec carry_deletions(vec leaving, vec whole_lane, vec start) {
@@ -74,4 +93,4 @@ static int viterbi(const sw_viterbi_model *model, const uint8_t *codes, size_t l
     return cells_highest(2, best);
 }
 
-const sw_filter_kernels SW_TIER_TABLE(sw_filters) = {ungapped, viterbi, VEC_BYTES / 2};
+const sw_filter_kernels SW_TIER_TABLE(sw_filters) = {ungapped, diagonals, viterbi, VEC_BYTES / 2};

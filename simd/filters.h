@@ -13,6 +13,17 @@ typedef struct {
     int8_t ceiling[SW_SHELF_LANES]; /* INT8_MIN where a model starts, and INT8_MAX where it goes on */
 } sw_shelf;
 
+/* DNA has few enough codes for a byte shuffle to score them, so its lanes are diagonals, and none is idle however short
+ * the model. Diagonal d pairs node k with letter d + k + 1 - nodes, all from 0. */
+enum { SW_BASE_CODES = 16, SW_DIAGONAL_BLOCK = 2 * SW_WIDEST_VECTOR, SW_NO_BASE = 0x80 };
+
+typedef struct {
+    const int8_t (*scores)[2][SW_BASE_CODES]; /* by node: the model's, and its reverse complement's */
+    size_t nodes;
+    const uint8_t *codes; /* with SW_DIAGONAL_BLOCK of SW_NO_BASE on either side */
+    size_t length;
+} sw_strands;
+
 /* A node's costs, none above 0. */
 typedef enum {
     SW_COST_MATCH,        /* from its match state to the next */
@@ -38,6 +49,8 @@ typedef struct {
      * has SW_SHELF_CARRY bytes a letter. */
     void (*ungapped)(const sw_shelf *shelves, size_t lanes, const uint8_t *codes, size_t length, uint8_t *best,
                      void *memory);
+    /* The same for each strand on `count` diagonals. `best` has room for whole blocks. */
+    void (*diagonals)(const sw_strands *strands, size_t first, size_t count, uint8_t *const best[2]);
     /* The best sum of local alignments, each after the first at the cost of `again`, up to INT16_MAX. `memory` has
      * 4 * depth * viterbi_lanes bytes. */
     int (*viterbi)(const sw_viterbi_model *model, const uint8_t *codes, size_t length, int again, void *memory);

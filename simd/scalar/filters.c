@@ -24,6 +24,20 @@ static void ungapped(const sw_shelf *shelves, size_t lanes, const uint8_t *codes
     }
 }
 
+static void diagonals(const sw_strands *s, size_t first, size_t count, uint8_t *const best[2]) {
+    for (size_t d = first; d < first + count; d++) {
+        for (int strand = 0; strand < 2; strand++) {
+            int cell = 0, highest = 0;
+            for (size_t k = d + 1 < s->nodes ? s->nodes - d - 1 : 0; k < s->nodes && d + k + 1 - s->nodes < s->length;
+                 k++) {
+                cell = sw_most(cell + s->scores[k][strand][s->codes[d + k + 1 - s->nodes]], 0);
+                highest = sw_most(highest, cell);
+            }
+            best[strand][d - first] = (uint8_t)sw_least(highest, UINT8_MAX);
+        }
+    }
+}
+
 static int16_t add(int a, int b) { return (int16_t)sw_least(sw_most(a + b, INT16_MIN), INT16_MAX); }
 
 static int viterbi(const sw_viterbi_model *model, const uint8_t *codes, size_t length, int again, void *memory) {
@@ -48,4 +62,4 @@ static int viterbi(const sw_viterbi_model *model, const uint8_t *codes, size_t l
     return best;
 }
 
-const sw_filter_kernels sw_filters_scalar = {ungapped, viterbi, 1};
+const sw_filter_kernels sw_filters_scalar = {ungapped, diagonals, viterbi, 1};

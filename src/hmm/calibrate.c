@@ -51,7 +51,7 @@ static bool score_random_targets(const sw_hmm_scores *s, const sw_bank *bank, sw
             !sw_viterbi_bits(s, target, length, work, &scores[SW_VITERBI][i]) ||
             !sw_forward_bits(s, (sw_hmm_target){codes, SHORT_TARGET}, work, &scores[SW_FORWARD][i]))
             return false;
-        scores[SW_UNGAPPED][i] = sw_ungapped_bits(s, work->lane_best.at, length);
+        scores[SW_UNGAPPED][i] = sw_ungapped_bits(s, sw_best_of_lanes(s->model, work->lane_best.at), length);
         for (int kind = 0; kind < SW_SCORE_KINDS; kind++) scores[kind][i] = fmin(fmax(scores[kind][i], -100), 100);
     }
     return true;

@@ -12,53 +12,35 @@ static const double PASSING[2][SW_SCORE_KINDS] = {{0.02, 1e-3, 1e-5}, {0.02, 3e-
 /* A hit's score may be a little above its target's Forward score, since domains are scored anew. */
 static const double SLACK_BITS = 3;
 
-enum { GROUP_LANES = 16 * SW_SHELF_LANES, LEAST_OVERLAP = 256, OVERLAPS_PER_STEP = 4 };
+enum { GROUP_LANES = 16 * SW_SHELF_LANES, DIAGONALS_AT_ONCE = 32 * SW_DIAGONAL_BLOCK, INSTANCES_PER_WINDOW = 8 };
 
-typedef struct sw_gate {
-    size_t number, overlap; /* the model's place in its list; by how much its windows on DNA overlap */
-    double least_bits[SW_SCORE_KINDS];
-    double log_instance; /* of the length that those are for; infinite if they are for any */
-} gate;
-
-/* Models that see the same windows, and whose shelves stay in the cache together. */
+/* Models whose shelves stay in the cache together. */
 typedef struct sw_group {
     size_t first, count;
     sw_bank bank;
 } group;
 
-static int by_overlap(const void *left, const void *right) {
-    const gate *a = left, *b = right;
-    return a->overlap != b->overlap ? (a->overlap > b->overlap) - (a->overlap < b->overlap)
-                                    : (a->number > b->number) - (a->number < b->number);
-}
-
 static bool prepare(sw_cascade *c, size_t i, swathe_hmm *model, swathe_tier tier) {
     if (!model->calibrated && !sw_hmm_calibrate(model, tier)) return false;
     for (sw_score_kind kind = 0; kind < SW_SCORE_KINDS; kind++)
-        c->gates[i].least_bits[kind] =
+        c->least_bits[i][kind] =
             sw_bits_at_pvalue(model, kind, c->options->exhaustive ? 1 : PASSING[model->nucleotide][kind]);
-    c->gates[i].log_instance = model->nucleotide ? log((double)model->longest_instance) : INFINITY;
     return sw_hmm_scores_init(&c->scores[i], model, tier);
 }
 
 swathe_status sw_cascade_init(sw_cascade *c, const sw_hmm_list *models, const swathe_hmm_search_options *options,
                               swathe_tier tier, swathe_error *err) {
-    *c = (sw_cascade){options, calloc(models->count, sizeof *c->scores), calloc(models->count, sizeof *c->gates),
+    *c = (sw_cascade){options, calloc(models->count, sizeof *c->scores), calloc(models->count, sizeof *c->least_bits),
                       .count = 0};
-    if (!c->scores || !c->gates) return sw_fail_memory(err);
+    if (!c->scores || !c->least_bits) return sw_fail_memory(err);
     c->count = models->count;
-    for (size_t i = 0; i < c->count; i++) {
-        c->gates[i] = (gate){i, .overlap = models->at[i]->nucleotide ? LEAST_OVERLAP : 0};
-        while (c->gates[i].overlap && c->gates[i].overlap < models->at[i]->longest_instance) c->gates[i].overlap *= 2;
-    }
-    qsort(c->gates, c->count, sizeof *c->gates, by_overlap);
+    sw_hmm_complements(c->complements);
+    const int threads = c->count > 100 ? sw_thread_count(options->threads) : 1;
     bool ready = true;
-#pragma omp parallel for schedule(dynamic) reduction(&& : ready) num_threads(sw_thread_count(options->threads)) if (c->count > 100)
-    for (size_t i = 0; i < c->count; i++) ready = prepare(c, i, models->at[c->gates[i].number], tier) && ready;
-    for (size_t first = 0, end = 0; ready && first < c->count; first = end) {
-        size_t lanes = 0;
-        while (end < c->count && lanes < GROUP_LANES && c->gates[end].overlap == c->gates[first].overlap)
-            lanes += sw_bank_lanes(c->scores[end++].model);
+#pragma omp parallel for schedule(dynamic) reduction(&& : ready) num_threads(threads)
+    for (size_t i = 0; i < c->count; i++) ready = prepare(c, i, models->at[i], tier) && ready;
+    for (size_t first = 0, end = 0; ready && first < c->count && !models->at[0]->nucleotide; first = end) {
+        for (size_t lanes = 0; end < c->count && lanes < GROUP_LANES;) lanes += sw_bank_lanes(models->at[end++]);
         ready = sw_push(&c->groups, (group){first, .count = end - first}) &&
                 sw_bank_fill(&c->groups.at[c->groups.count - 1].bank, c->scores + first, end - first);
     }
@@ -68,7 +50,7 @@ swathe_status sw_cascade_init(sw_cascade *c, const sw_hmm_list *models, const sw
 void sw_cascade_free(sw_cascade *c) {
     for (size_t i = 0; i < c->count; i++) free(c->scores[i].memory);
     for (size_t i = 0; i < c->groups.count; i++) free(c->groups.at[i].bank.shelves);
-    free(c->scores), free(c->gates), free(c->groups.at);
+    free(c->scores), free(c->least_bits), free(c->groups.at);
 }
 
 void sw_searcher_free(sw_searcher *s) { sw_hmm_work_free(&s->work), sw_parse_free(&s->parse), free(s->reverse.at); }
@@ -83,7 +65,7 @@ typedef struct {
     size_t offset; /* of its lowest letter in the sequence */
     bool reverse;
     sw_length_bits length;
-    double log_length;
+    double allowance; /* DNA may be several hits long, and chance scores rise with their number */
 } window;
 
 static sw_span in_sequence(const window *w, sw_span span) {
@@ -105,9 +87,8 @@ static bool add_hit(const window *w, size_t i, const sw_domain *domains, size_t 
     if (!count || !may_be_reported(w, scores->model, bits)) return true;
     sw_hmm_hit *hit = malloc(sizeof *hit + count * sizeof *domains);
     if (!hit) return false;
-    *hit = (sw_hmm_hit){
-        scores->model, w->cascade->gates[i].number, w->piece->before.records, w->piece->whole_length, w->reverse, bits,
-        bias,          .domain_count = count};
+    *hit = (sw_hmm_hit){scores->model, i,    w->piece->before.records, w->piece->whole_length, w->reverse,
+                        bits,          bias, .domain_count = count};
     bool put = sw_append(&hit->text, w->piece->name, strlen(w->piece->name) + 1) &&
                sw_append(&hit->text, w->piece->description, strlen(w->piece->description) + 1);
     for (size_t d = 0; put && d < count; d++) {
@@ -141,18 +122,13 @@ static swathe_status add_hits(const window *w, size_t i, double bits, swathe_err
     return added ? SWATHE_OK : sw_fail_memory(err);
 }
 
-/* A window of DNA holds several stretches as long as a hit, and chance scores rise with their number. */
-static double length_allowance(const window *w, const gate *g) {
-    return SW_MAX(0, w->log_length - g->log_instance) * M_LOG2E;
-}
-
 /* `bits` is the ungapped score, which has passed. */
 static swathe_status follow_up(const window *w, size_t i, double bits, swathe_error *err) {
     const sw_hmm_scores *scores = &w->cascade->scores[i];
     const swathe_hmm_search_options *o = w->cascade->options;
-    const gate *g = &w->cascade->gates[i];
+    const double *least_bits = w->cascade->least_bits[i];
     sw_hmm_work *work = &w->searcher->work;
-    const double allowance = length_allowance(w, g), least = g->least_bits[SW_VITERBI] - allowance;
+    const double least = least_bits[SW_VITERBI] - w->allowance;
     const bool needs_gaps = bits < least;
     if (needs_gaps && !sw_viterbi_bits(scores, w->target, w->length, work, &bits)) return sw_fail_memory(err);
     if (bits < least) return SWATHE_OK;
@@ -161,60 +137,101 @@ static swathe_status follow_up(const window *w, size_t i, double bits, swathe_er
         return sw_fail_memory(err);
     if (bits - bias < least) return SWATHE_OK;
     if (!sw_forward_bits(scores, w->target, work, &bits)) return sw_fail_memory(err);
-    if (bits == -INFINITY || bits + allowance - bias < g->least_bits[SW_FORWARD] ||
-        !may_be_reported(w, scores->model, bits + allowance + SLACK_BITS))
+    if (bits == -INFINITY || bits + w->allowance - bias < least_bits[SW_FORWARD] ||
+        !may_be_reported(w, scores->model, bits + w->allowance + SLACK_BITS))
         return SWATHE_OK;
     return add_hits(w, i, bits, err);
 }
 
-static swathe_status search_window(window *w, const group *models, swathe_error *err) {
+static swathe_status search_protein(window *w, const group *models, swathe_error *err) {
     const sw_hmm_scores *scores = w->cascade->scores;
-    w->length = sw_length_bits_of(w->target.length), w->log_length = log((double)w->target.length);
+    w->target = w->piece->target, w->length = sw_length_bits_of(w->target.length);
     if (!sw_run_ungapped(&models->bank, scores->filters, w->target, &w->searcher->work)) return sw_fail_memory(err);
     const uint8_t *lane_best = w->searcher->work.lane_best.at;
     swathe_status status = SWATHE_OK;
     for (size_t i = models->first; status == SWATHE_OK && i < models->first + models->count; i++) {
-        const gate *g = &w->cascade->gates[i];
-        const double bits = sw_ungapped_bits(&scores[i], lane_best, w->length);
-        if (bits + length_allowance(w, g) >= g->least_bits[SW_UNGAPPED]) status = follow_up(w, i, bits, err);
+        const double bits = sw_ungapped_bits(&scores[i], sw_best_of_lanes(scores[i].model, lane_best), w->length);
+        if (bits >= w->cascade->least_bits[i][SW_UNGAPPED]) status = follow_up(w, i, bits, err);
         lane_best += sw_bank_lanes(scores[i].model);
     }
     return status;
 }
 
-static swathe_status search_strands(window *w, const group *models, size_t overlap, swathe_error *err) {
-    const char *letters = sw_hmm_alphabet(true)->letters;
-    uint8_t complement[SW_FILTER_CODES];
-    memset(complement, SW_BASES, sizeof complement);
-    for (size_t code = 0; letters[code]; code++)
-        complement[code] = (uint8_t)(strchr(letters, sw_iupac_complement(letters[code])) - letters);
-    const sw_hmm_target whole = w->piece->target;
-    const size_t step = OVERLAPS_PER_STEP * overlap;
+/* The letters of a piece that lie around some good diagonals of one strand. */
+typedef struct {
+    size_t begin, end;
+    uint8_t best;
+} stretch;
+
+static swathe_status search_stretch(window *w, size_t i, bool reverse, stretch s, swathe_error *err) {
+    const sw_hmm_scores *scores = &w->cascade->scores[i];
+    const size_t length = s.end - s.begin;
+    const uint8_t *codes = w->piece->target.codes + s.begin;
+    sw_bytes *other_strand = &w->searcher->reverse;
+    if (!length) return SWATHE_OK;
+    if (!sw_reserve(other_strand, length)) return sw_fail_memory(err);
+    for (size_t at = 0; reverse && at < length; at++)
+        other_strand->at[at] = w->cascade->complements[codes[length - 1 - at]];
+    w->target = (sw_hmm_target){reverse ? other_strand->at : codes, length};
+    w->offset = w->piece->offset + s.begin, w->reverse = reverse, w->length = sw_length_bits_of(length);
+    w->allowance = fmax(0, log2((double)length / (double)scores->model->longest_instance));
+    return follow_up(w, i, sw_ungapped_bits(scores, s.best, w->length), err);
+}
+
+/* Adds the letters of a diagonal to `growing`, with room for insertions on either side. */
+static swathe_status add_diagonal(window *w, size_t i, bool reverse, size_t diagonal, uint8_t best, stretch *growing,
+                                  swathe_error *err) {
+    const swathe_hmm *model = w->cascade->scores[i].model;
+    const size_t room = (model->longest_instance - model->length) / 2 + 1, back = model->length + room;
+    const stretch next = {diagonal - SW_MIN(diagonal, back), SW_MIN(diagonal + room, w->piece->target.length), best};
+    const stretch done = *growing;
+    const bool joins = next.begin < done.end && next.end - done.begin <= INSTANCES_PER_WINDOW * model->longest_instance;
+    *growing = joins ? (stretch){done.begin, next.end, SW_MAX(done.best, best)} : next;
+    return joins ? SWATHE_OK : search_stretch(w, i, reverse, done, err);
+}
+
+static bool any_reaches(const uint8_t *best, uint8_t least) {
+    uint8_t highest = 0;
+    for (size_t d = 0; d < SW_DIAGONAL_BLOCK; d++) highest = SW_MAX(highest, best[d]);
+    return highest >= least;
+}
+
+static swathe_status search_dna(window *w, size_t i, swathe_error *err) {
+    const sw_hmm_scores *scores = &w->cascade->scores[i];
+    const size_t nodes = scores->model->length, instance = scores->model->longest_instance;
+    const sw_strands strands = {(const int8_t(*)[2][SW_BASE_CODES])scores->strands, nodes, w->piece->target.codes,
+                                w->piece->target.length};
+    const size_t diagonals = SW_MIN(strands.length, SW_PIECE_LETTERS + instance) + nodes - 1;
+    const double wanted =
+        w->cascade->least_bits[i][SW_UNGAPPED] - sw_ungapped_bits(scores, 0, sw_length_bits_of(instance));
+    const uint8_t least = (uint8_t)fmin(fmax(ceil(wanted * SW_UNGAPPED_BIT), 0), UINT8_MAX);
+    uint8_t best[2][DIAGONALS_AT_ONCE] = {{0}};
+    stretch growing[2] = {{0}};
     swathe_status status = SWATHE_OK;
-    for (size_t at = 0; status == SWATHE_OK && at < SW_MIN(whole.length, SW_PIECE_LETTERS); at += step) {
-        const size_t length = SW_MIN(step + overlap, whole.length - at);
-        w->offset = w->piece->offset + at;
-        if (w->offset && length <= overlap) break; /* the window before has all of it */
-        if (!sw_reserve(&w->searcher->reverse, length)) return sw_fail_memory(err);
-        uint8_t *restrict reverse = w->searcher->reverse.at;
-        for (size_t i = 0; i < length; i++) reverse[i] = complement[whole.codes[at + length - 1 - i]];
-        for (int strand = 0; status == SWATHE_OK && strand < 2; strand++) {
-            w->target = (sw_hmm_target){strand ? reverse : whole.codes + at, length}, w->reverse = strand;
-            status = search_window(w, models, err);
+    for (size_t first = 0; status == SWATHE_OK && first < diagonals; first += DIAGONALS_AT_ONCE) {
+        const size_t count = SW_MIN(diagonals - first, DIAGONALS_AT_ONCE);
+        scores->filters->diagonals(&strands, first, count, (uint8_t *[]){best[0], best[1]});
+        for (int strand = 0; strand < 2; strand++) {
+            for (size_t d = 0; status == SWATHE_OK && d < count; d++) {
+                if (d % SW_DIAGONAL_BLOCK == 0 && !any_reaches(best[strand] + d, least)) d += SW_DIAGONAL_BLOCK - 1;
+                else if (best[strand][d] >= least)
+                    status = add_diagonal(w, i, strand, first + d, best[strand][d], &growing[strand], err);
+            }
         }
     }
+    for (int strand = 0; status == SWATHE_OK && strand < 2; strand++)
+        status = search_stretch(w, i, strand, growing[strand], err);
     return status;
 }
 
 swathe_status sw_cascade_search(const sw_cascade *c, const sw_piece *pieces, size_t count, sw_searcher *searcher,
                                 sw_hmm_hits *hits, swathe_error *err) {
+    const bool dna = c->scores->model->nucleotide;
     swathe_status status = SWATHE_OK;
-    for (const group *models = c->groups.at; models < c->groups.at + c->groups.count; models++) {
-        const size_t overlap = c->gates[models->first].overlap;
+    for (size_t i = 0; i < (dna ? c->count : c->groups.count); i++) {
         for (const sw_piece *piece = pieces; status == SWATHE_OK && piece < pieces + count; piece++) {
-            window w = {c, searcher, hits, piece, .target = piece->target};
-            if (piece->target.length)
-                status = overlap ? search_strands(&w, models, overlap, err) : search_window(&w, models, err);
+            window w = {c, searcher, hits, .piece = piece};
+            if (piece->target.length) status = dna ? search_dna(&w, i, err) : search_protein(&w, &c->groups.at[i], err);
         }
     }
     return status;

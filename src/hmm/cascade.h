@@ -10,17 +10,18 @@ enum { SW_PIECE_LETTERS = 4 * SW_LONGEST_INSTANCE };
 typedef struct {
     const char *name, *description;
     size_t whole_length, offset; /* of its sequence, and its place there */
-    sw_hmm_target target;
-    sw_database_size before; /* its sequence's start */
+    sw_hmm_target target;        /* DNA is padded as sw_strands needs */
+    sw_database_size before;     /* its sequence's start */
 } sw_piece;
 
 /* A batch of models, ready to search with. Starts zeroed. */
 typedef struct {
     const swathe_hmm_search_options *options;
     sw_hmm_scores *scores;
-    struct sw_gate *gates;
+    double (*least_bits)[SW_SCORE_KINDS]; /* to pass each filter */
     size_t count;
-    SW_ARRAY(struct sw_group) groups;
+    SW_ARRAY(struct sw_group) groups; /* of protein models */
+    uint8_t complements[SW_BASE_CODES];
 } sw_cascade;
 
 /* Starts zeroed. */

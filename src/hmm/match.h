@@ -35,10 +35,15 @@ double sw_null_bits(size_t length);
 /* Fills work->lane_best. False when out of memory, as are the others. */
 bool sw_run_ungapped(const sw_bank *bank, const sw_filter_kernels *filters, sw_hmm_target target, sw_hmm_work *work);
 
-/* `lane_best` starts at the model's first lane. Infinite if the score is past the filter's range. */
-static inline double sw_ungapped_bits(const sw_hmm_scores *scores, const uint8_t *lane_best, sw_length_bits length) {
+/* `lane_best` starts at the model's first lane. */
+static inline uint8_t sw_best_of_lanes(const swathe_hmm *model, const uint8_t *lane_best) {
     uint8_t best = 0;
-    for (size_t lane = sw_bank_lanes(scores->model); lane--;) best = SW_MAX(best, lane_best[lane]);
+    for (size_t lane = sw_bank_lanes(model); lane--;) best = SW_MAX(best, lane_best[lane]);
+    return best;
+}
+
+/* Infinite if the score is past the filter's range. */
+static inline double sw_ungapped_bits(const sw_hmm_scores *scores, uint8_t best, sw_length_bits length) {
     return best == UINT8_MAX ? __builtin_inf() : best * (1.0 / SW_UNGAPPED_BIT) - scores->entry_bits + length.flanks;
 }
 

@@ -5,6 +5,8 @@
 
 const char *const sw_score_tags[] = {"MSV", "VITERBI", "FORWARD"}, *const sw_cutoff_tags[] = {"", "GA", "TC", "NC"};
 
+static const char MASKED_DNA[] = SW_DNA_LETTERS "X";
+
 /* Swiss-Prot 50.8. */
 static const double AMINO_ACID_FREQUENCIES[] = {
     0.0787945, 0.0540978, 0.0414386, 0.0535222, 0.0151600, 0.0395639, 0.0668298, 0.0695071, 0.0229198, 0.0590092,
@@ -22,7 +24,12 @@ int sw_hmm_code_at(bool nucleotide, int place) {
 
 swathe_status sw_hmm_coder(bool nucleotide, swathe_matrix **out, swathe_error *err) {
     static const int32_t no_scores[SW_PROTEIN_CODES * SW_PROTEIN_CODES];
-    return swathe_matrix_create(nucleotide ? SW_DNA_LETTERS "X" : SW_PROTEIN_LETTERS, no_scores, out, err);
+    return swathe_matrix_create(nucleotide ? MASKED_DNA : SW_PROTEIN_LETTERS, no_scores, out, err);
+}
+
+void sw_hmm_complements(uint8_t *complements) {
+    for (size_t code = 0; MASKED_DNA[code]; code++)
+        complements[code] = (uint8_t)(strchr(MASKED_DNA, sw_iupac_complement(MASKED_DNA[code])) - MASKED_DNA);
 }
 
 void swathe_hmm_free(swathe_hmm *model) {

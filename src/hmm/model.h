@@ -59,6 +59,9 @@ int sw_hmm_code_at(bool nucleotide, int place);
 /* Holds just the codes of the alphabet's letters, for sw_matrix_encode. */
 swathe_status sw_hmm_coder(bool nucleotide, swathe_matrix **out, swathe_error *err);
 
+/* Fills the code of the opposite strand for each of DNA's 16. */
+void sw_hmm_complements(uint8_t *complements);
+
 /* The likeliest letter of a node, in upper case if it is well conserved. */
 char sw_hmm_consensus(const swathe_hmm *model, size_t node);
 

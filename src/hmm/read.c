@@ -207,7 +207,7 @@ static swathe_status read_model(swathe_hmm_reader *r, swathe_hmm *model) {
     if (status == SWATHE_OK) status = next_line(r, true);
     if (status != SWATHE_OK) return status;
     if (model->nucleotide && !model->longest_instance) model->longest_instance = sw_hmm_longest_instance(model);
-    model->longest_instance = SW_MIN(model->longest_instance, SW_LONGEST_INSTANCE);
+    model->longest_instance = SW_MIN(SW_MAX(model->longest_instance, model->length), SW_LONGEST_INSTANCE);
     return take_word(r, "//") && !*r->rest
                ? SWATHE_OK
                : refuse(r, "expected // after the %zu nodes that LENG gives", model->length);

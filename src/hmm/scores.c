@@ -109,13 +109,24 @@ static void fill_composition(sw_hmm_scores *s) {
         s->composition[code] = code < alphabet->standard ? (float)(frequencies[code] / alphabet->background[code]) : 1;
 }
 
+static void fill_strands(sw_hmm_scores *s) {
+    const size_t length = s->model->length;
+    uint8_t complements[SW_BASE_CODES];
+    sw_hmm_complements(complements);
+    s->strands = (int8_t(*)[2][SW_BASE_CODES])(s->ungapped + length);
+    for (size_t k = 0; k < length; k++)
+        for (size_t code = 0; code < SW_BASE_CODES; code++)
+            s->strands[k][0][code] = s->strands[length - 1 - k][1][complements[code]] = s->ungapped[k][code];
+}
+
 bool sw_hmm_scores_init(sw_hmm_scores *s, const swathe_hmm *model, swathe_tier tier) {
     const size_t length = model->length, lanes = sw_filter_kernels_for(tier)->viterbi_lanes;
     const size_t depth = (length + SW_FORWARD_LANES - 1) / SW_FORWARD_LANES,
                  viterbi_depth = (length + lanes - 1) / lanes;
     const size_t each_way = SW_CHANCES * depth + SW_LANE_HOPS, vectors = SW_FILTER_CODES * depth + 2 * each_way;
     const size_t words = ((SW_FILTER_CODES + SW_COSTS) * viterbi_depth + 1) * lanes;
-    const size_t size = vectors * sizeof(sw_lane_floats) + words * sizeof(int16_t) + length * SW_FILTER_CODES;
+    const size_t size = vectors * sizeof(sw_lane_floats) + words * sizeof(int16_t) +
+                        length * (sizeof *s->ungapped + model->nucleotide * sizeof *s->strands);
     *s = (sw_hmm_scores){model, sw_filter_kernels_for(tier), sw_forward_kernels_for(tier),
                          .entry_bits = log2((double)length * (double)(length + 1) / 2),
                          .memory = aligned_alloc(SW_WIDEST_VECTOR, whole_vectors(size))};
@@ -137,6 +148,7 @@ bool sw_hmm_scores_init(sw_hmm_scores *s, const swathe_hmm *model, swathe_tier t
         s->forward.hops[backward] = (const sw_lane_floats *)hops;
     }
     fill_composition(s);
+    if (model->nucleotide) fill_strands(s);
     return true;
 }
 

@@ -51,11 +51,14 @@ static const char *copy_text(sw_arena *arena, const char *text, size_t length) {
 static swathe_status encode(const search *s, size_t offset, size_t length, sw_arena *arena, sw_hmm_target *out,
                             swathe_error *err) {
     const char *letters = s->batch.text.at + s->batch.records.at[s->record].letters;
-    uint8_t *codes = sw_arena_take(arena, length);
-    *out = (sw_hmm_target){codes, length};
-    return codes ? sw_matrix_encode(s->coder, sw_pair_kernels_for(s->tier), letters + offset, length, codes, &(bool){0},
-                                    err)
-                 : sw_fail_memory(err);
+    const size_t padding = s->coder->nucleotide ? SW_DIAGONAL_BLOCK : 0;
+    uint8_t *codes = sw_arena_take(arena, length + 2 * padding);
+    if (!codes) return sw_fail_memory(err);
+    *out = (sw_hmm_target){codes + padding, length};
+    const swathe_status status = sw_matrix_encode(s->coder, sw_pair_kernels_for(s->tier), letters + offset, length,
+                                                  codes + padding, &(bool){0}, err);
+    memset(codes, SW_NO_BASE, padding), memset(codes + padding + length, SW_NO_BASE, padding);
+    return status;
 }
 
 static swathe_status take_piece(search *s, block *b, swathe_error *err) {

@@ -33,6 +33,24 @@ static bool ungapped_matches_scalar(swathe_tier tier, sw_random *random) {
     return memcmp(best[0], best[1], lanes) == 0;
 }
 
+static bool diagonals_match_scalar(swathe_tier tier, sw_random *random) {
+    enum { MOST = 3 * SW_DIAGONAL_BLOCK };
+    int8_t scores[MOST][2][SW_BASE_CODES];
+    uint8_t codes[MOST + 2 * SW_DIAGONAL_BLOCK], best[4][2 * MOST + SW_DIAGONAL_BLOCK];
+    const sw_strands s = {(const int8_t(*)[2][SW_BASE_CODES])scores, (size_t)between(random, 1, MOST),
+                          codes + SW_DIAGONAL_BLOCK, (size_t)between(random, 1, MOST)};
+    const int spread = 2 << between(random, 0, 6), all = (int)(s.nodes + s.length - 1),
+              first = between(random, 0, all - 1);
+    for (size_t i = 0; i < sizeof scores; i++) ((int8_t *)scores)[i] = (int8_t)between(random, -spread, spread * 3 / 4);
+    memset(codes, SW_NO_BASE, sizeof codes);
+    for (size_t i = 0; i < s.length; i++)
+        codes[SW_DIAGONAL_BLOCK + i] = (uint8_t)sw_random_below(random, SW_BASE_CODES);
+    const size_t count = (size_t)(all - first);
+    sw_filter_kernels_for(SWATHE_TIER_SCALAR)->diagonals(&s, (size_t)first, count, (uint8_t *[]){best[0], best[1]});
+    sw_filter_kernels_for(tier)->diagonals(&s, (size_t)first, count, (uint8_t *[]){best[2], best[3]});
+    return memcmp(best[0], best[2], count) == 0 && memcmp(best[1], best[3], count) == 0;
+}
+
 /* The same model for any number of lanes, as `random` is a copy. */
 static int viterbi_score(swathe_tier tier, sw_random random) {
     enum { ROOM = MOST_NODES + SW_WIDEST_VECTOR };
@@ -114,6 +132,7 @@ static bool forward_matches_scalar(swathe_tier tier, sw_random *random) {
 
 int main(void) {
     static const property properties[] = {{"ungapped_matches_scalar", ungapped_matches_scalar, 60},
+                                          {"diagonals_match_scalar", diagonals_match_scalar, 30},
                                           {"viterbi_matches_scalar", viterbi_matches_scalar, 300},
                                           {"forward_matches_scalar", forward_matches_scalar, 60}};
     return check_on_every_tier(properties, sizeof properties / sizeof *properties);
