@@ -31,15 +31,50 @@ static void ungapped(const sw_shelf *shelves, size_t lanes, const uint8_t *codes
         sweep_lanes(shelves + lane / SW_SHELF_LANES, lane % SW_SHELF_LANES, codes, length, best + lane, memory);
 }
 
+/* The nodes at which the two vectors of diagonals from `first` on meet the target, and their letter at node 0. */
+typedef struct {
+    ptrdiff_t begin, end, letter;
+} crossing;
+
+static crossing crossing_of(size_t first, size_t nodes, size_t length) {
+    const ptrdiff_t letter = (ptrdiff_t)(first + 1) - (ptrdiff_t)nodes, left = (ptrdiff_t)length - letter,
+                    width = 2 * (ptrdiff_t)VEC_BYTES;
+    return (crossing){letter < -width ? -letter - width : 0, left < (ptrdiff_t)nodes ? left : (ptrdiff_t)nodes, letter};
+}
+
+/* Codes from 16 up get the top bit, so that each of a row's two lookups gives 0 for those of the other. */
+static uint8_t ungapped_alone(const int8_t (*scores)[SW_SCORE_ROW], size_t nodes, const uint8_t *codes, size_t length,
+                              void *memory) {
+    const vec bottom = cells_bottom(1), padding = vec_splat_u8(UINT8_MAX);
+    uint8_t *marked = (uint8_t *)memory + SW_DIAGONAL_BLOCK;
+    for (size_t i = 0; i < length; i += VEC_BYTES)
+        vec_store(marked + i, vec_add_u8(vec_load(codes + i), vec_splat_u8(0x70)));
+    for (size_t i = 0; i < 2; i++)
+        vec_store(marked - (i + 1) * VEC_BYTES, padding), vec_store(marked + length + i * VEC_BYTES, padding);
+    vec highest[2] = {bottom, bottom};
+    for (size_t first = 0; first + 1 < length + nodes; first += 2 * VEC_BYTES) {
+        const crossing c = crossing_of(first, nodes, length);
+        vec cells[2] = {bottom, bottom};
+        for (ptrdiff_t k = c.begin; k < c.end; k++) {
+            const vec low = vec_load_table(scores[k]), high = vec_load_table(scores[k] + 16);
+            for (int i = 0; i < 2; i++) {
+                const vec letters = vec_load(marked + (c.letter + k + i * VEC_BYTES));
+                cells[i] = cells_add(1, cells[i],
+                                     vec_or(vec_lookup(low, letters), vec_lookup(high, vec_xor(letters, bottom))));
+                highest[i] = cells_max(1, highest[i], cells[i]);
+            }
+        }
+    }
+    return (uint8_t)(cells_highest(1, cells_max(1, highest[0], highest[1])) - INT8_MIN);
+}
+
 static void diagonals(const sw_strands *s, size_t first, size_t count, uint8_t *const best[2]) {
     const vec bottom = cells_bottom(1);
     for (size_t done = 0; done < count; done += 2 * VEC_BYTES) {
-        const ptrdiff_t start = (ptrdiff_t)(first + done + 1) - (ptrdiff_t)s->nodes,
-                        left = (ptrdiff_t)s->length - start;
-        const ptrdiff_t end = left < (ptrdiff_t)s->nodes ? left : (ptrdiff_t)s->nodes;
+        const crossing c = crossing_of(first + done, s->nodes, s->length);
         vec cells[4] = {bottom, bottom, bottom, bottom}, highest[4] = {bottom, bottom, bottom, bottom};
-        for (ptrdiff_t k = start < -2 * VEC_BYTES ? -start - 2 * VEC_BYTES : 0; k < end; k++) {
-            const vec codes[2] = {vec_load(s->codes + (start + k)), vec_load(s->codes + (start + k + VEC_BYTES))};
+        for (ptrdiff_t k = c.begin; k < c.end; k++) {
+            const vec codes[2] = {vec_load(s->codes + (c.letter + k)), vec_load(s->codes + (c.letter + k + VEC_BYTES))};
 #pragma GCC unroll 4
             for (int i = 0; i < 4; i++) {
                 cells[i] = cells_add(1, cells[i], vec_lookup(vec_load_table(s->scores[k][i / 2]), codes[i % 2]));
@@ -93,4 +128,5 @@ static int viterbi(const sw_viterbi_model *model, const uint8_t *codes, size_t l
     return cells_highest(2, best);
 }
 
-const sw_filter_kernels SW_TIER_TABLE(sw_filters) = {ungapped, diagonals, viterbi, VEC_BYTES / 2};
+const sw_filter_kernels SW_TIER_TABLE(sw_filters) = {ungapped, ungapped_alone, diagonals,
+                                                     viterbi,  VEC_BYTES / 2,  4 * VEC_BYTES};

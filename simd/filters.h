@@ -4,7 +4,13 @@
 
 #include "simd/tiers.h"
 
-enum { SW_FILTER_CODES = 24, SW_SHELF_DEPTH = 12, SW_SHELF_LANES = SW_WIDEST_VECTOR, SW_SHELF_CARRY = 16 };
+enum {
+    SW_FILTER_CODES = 24,
+    SW_SCORE_ROW = 32,
+    SW_SHELF_DEPTH = 12,
+    SW_SHELF_LANES = SW_WIDEST_VECTOR,
+    SW_SHELF_CARRY = 16
+};
 
 /* Models lie end to end along the lanes of shelves. A lane holds SW_SHELF_DEPTH consecutive nodes of one model, so
  * short models fill vectors together, and a lane's best score belongs to one model. */
@@ -49,12 +55,18 @@ typedef struct {
      * has SW_SHELF_CARRY bytes a letter. */
     void (*ungapped)(const sw_shelf *shelves, size_t lanes, const uint8_t *codes, size_t length, uint8_t *best,
                      void *memory);
+    /* The same for one model on its own, with diagonals as lanes. A cell costs more, but no lane is idle. Codes past
+     * SW_FILTER_CODES score 0. `memory` has 2 * SW_DIAGONAL_BLOCK bytes more than the target, past whose end a vector
+     * may be read. */
+    uint8_t (*ungapped_alone)(const int8_t (*scores)[SW_SCORE_ROW], size_t nodes, const uint8_t *codes, size_t length,
+                              void *memory);
     /* The same for each strand on `count` diagonals. `best` has room for whole blocks. */
     void (*diagonals)(const sw_strands *strands, size_t first, size_t count, uint8_t *const best[2]);
     /* The best sum of local alignments, each after the first at the cost of `again`, up to INT16_MAX. `memory` has
      * 4 * depth * viterbi_lanes bytes. */
     int (*viterbi)(const sw_viterbi_model *model, const uint8_t *codes, size_t length, int again, void *memory);
     size_t viterbi_lanes;
+    size_t shelf_nodes; /* for fewer nodes in all, shelves are the slower way */
 } sw_filter_kernels;
 
 static inline const sw_filter_kernels *sw_filter_kernels_for(swathe_tier tier) {

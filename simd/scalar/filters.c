@@ -24,6 +24,20 @@ static void ungapped(const sw_shelf *shelves, size_t lanes, const uint8_t *codes
     }
 }
 
+static uint8_t ungapped_alone(const int8_t (*scores)[SW_SCORE_ROW], size_t nodes, const uint8_t *codes, size_t length,
+                              void *memory) {
+    int highest = 0;
+    (void)memory;
+    for (size_t d = 0; d + 1 < length + nodes; d++) {
+        int cell = 0;
+        for (size_t k = d + 1 < nodes ? nodes - d - 1 : 0; k < nodes && d + k + 1 - nodes < length; k++) {
+            cell = sw_most(cell + scores[k][codes[d + k + 1 - nodes]], 0);
+            highest = sw_most(highest, cell);
+        }
+    }
+    return (uint8_t)sw_least(highest, UINT8_MAX);
+}
+
 static void diagonals(const sw_strands *s, size_t first, size_t count, uint8_t *const best[2]) {
     for (size_t d = first; d < first + count; d++) {
         for (int strand = 0; strand < 2; strand++) {
@@ -62,4 +76,4 @@ static int viterbi(const sw_viterbi_model *model, const uint8_t *codes, size_t l
     return best;
 }
 
-const sw_filter_kernels sw_filters_scalar = {ungapped, diagonals, viterbi, 1};
+const sw_filter_kernels sw_filters_scalar = {ungapped, ungapped_alone, diagonals, viterbi, 1, 64};

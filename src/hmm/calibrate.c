@@ -35,10 +35,9 @@ static double tail_start(const double *scores) {
     return location - log(-log1p(-FORWARD_TAIL)) / low;
 }
 
-static bool score_random_targets(const sw_hmm_scores *s, const sw_bank *bank, sw_hmm_work *work,
-                                 double scores[SW_SCORE_KINDS][TARGETS]) {
+static bool score_random_targets(const sw_hmm_scores *s, sw_hmm_work *work, double scores[SW_SCORE_KINDS][TARGETS]) {
     const sw_alphabet *alphabet = sw_hmm_alphabet(s->model->nucleotide);
-    uint8_t urn[1 << LETTER_BITS], codes[LONG_TARGET];
+    uint8_t urn[1 << LETTER_BITS], codes[LONG_TARGET + SW_PADDING] = {0}, best;
     double filled = alphabet->background[0];
     for (size_t i = 0, a = 0; i < sizeof urn; urn[i++] = (uint8_t)a)
         if (((double)i + 0.5) / sizeof urn > filled) filled += alphabet->background[++a];
@@ -47,11 +46,11 @@ static bool score_random_targets(const sw_hmm_scores *s, const sw_bank *bank, sw
     sw_random random = {1};
     for (int i = 0; i < TARGETS; i++) {
         for (int at = 0; at < LONG_TARGET; at++) codes[at] = urn[sw_random_below(&random, sizeof urn)];
-        if (!sw_run_ungapped(bank, s->filters, target, work) ||
+        if (!sw_run_ungapped_alone(s, target, work, &best) ||
             !sw_viterbi_bits(s, target, length, work, &scores[SW_VITERBI][i]) ||
             !sw_forward_bits(s, (sw_hmm_target){codes, SHORT_TARGET}, work, &scores[SW_FORWARD][i]))
             return false;
-        scores[SW_UNGAPPED][i] = sw_ungapped_bits(s, sw_best_of_lanes(s->model, work->lane_best.at), length);
+        scores[SW_UNGAPPED][i] = sw_ungapped_bits(s, best, length);
         for (int kind = 0; kind < SW_SCORE_KINDS; kind++) scores[kind][i] = fmin(fmax(scores[kind][i], -100), 100);
     }
     return true;
@@ -59,17 +58,15 @@ static bool score_random_targets(const sw_hmm_scores *s, const sw_bank *bank, sw
 
 bool sw_hmm_calibrate(swathe_hmm *model, swathe_tier tier) {
     sw_hmm_scores s;
-    sw_bank bank = {0};
     sw_hmm_work work = {0};
     double scores[SW_SCORE_KINDS][TARGETS], unused;
-    model->calibrated = sw_hmm_scores_init(&s, model, tier) && sw_bank_fill(&bank, &s, 1) &&
-                        score_random_targets(&s, &bank, &work, scores);
+    model->calibrated = sw_hmm_scores_init(&s, model, tier) && score_random_targets(&s, &work, scores);
     const double slope = M_LN2 + 1.44 / fmax((double)model->length * sw_hmm_information(model), 1);
     for (int kind = 0; model->calibrated && kind < SW_SCORE_KINDS; kind++) {
         model->chance[kind].slope = slope;
         model->chance[kind].location = kind == SW_FORWARD ? tail_start(scores[kind]) + log(FORWARD_TAIL) / slope
                                                           : gumbel_location(scores[kind], slope, &unused);
     }
-    free(s.memory), free(bank.shelves), sw_hmm_work_free(&work);
+    free(s.memory), sw_hmm_work_free(&work);
     return model->calibrated;
 }

@@ -7,7 +7,7 @@
 #include <math.h>
 
 /* The share of unrelated proteins, or of unrelated DNA as long as a hit, that each filter lets by. */
-static const double PASSING[2][SW_SCORE_KINDS] = {{0.02, 1e-3, 1e-5}, {0.02, 3e-3, 3e-5}};
+static const double PASSING[2][SW_SCORE_KINDS] = {{0.03, 1e-3, 1e-5}, {0.02, 3e-3, 3e-5}};
 
 /* A hit's score may be a little above its target's Forward score, since domains are scored anew. */
 static const double SLACK_BITS = 3;
@@ -17,7 +17,7 @@ enum { GROUP_LANES = 16 * SW_SHELF_LANES, DIAGONALS_AT_ONCE = 32 * SW_DIAGONAL_B
 /* Models whose shelves stay in the cache together. */
 typedef struct sw_group {
     size_t first, count;
-    sw_bank bank;
+    sw_bank bank; /* empty if they are too few to fill its lanes */
 } group;
 
 static bool prepare(sw_cascade *c, size_t i, swathe_hmm *model, swathe_tier tier) {
@@ -40,9 +40,11 @@ swathe_status sw_cascade_init(sw_cascade *c, const sw_hmm_list *models, const sw
 #pragma omp parallel for schedule(dynamic) reduction(&& : ready) num_threads(threads)
     for (size_t i = 0; i < c->count; i++) ready = prepare(c, i, models->at[i], tier) && ready;
     for (size_t first = 0, end = 0; ready && first < c->count && !models->at[0]->nucleotide; first = end) {
-        for (size_t lanes = 0; end < c->count && lanes < GROUP_LANES;) lanes += sw_bank_lanes(models->at[end++]);
-        ready = sw_push(&c->groups, (group){first, .count = end - first}) &&
-                sw_bank_fill(&c->groups.at[c->groups.count - 1].bank, c->scores + first, end - first);
+        size_t lanes = 0;
+        while (end < c->count && lanes < GROUP_LANES) lanes += sw_bank_lanes(models->at[end++]);
+        ready = sw_push(&c->groups, (group){first, .count = end - first});
+        if (ready && lanes * SW_SHELF_DEPTH >= c->scores->filters->shelf_nodes)
+            ready = sw_bank_fill(&c->groups.at[c->groups.count - 1].bank, c->scores + first, end - first);
     }
     return ready ? SWATHE_OK : sw_fail_memory(err);
 }
@@ -146,13 +148,17 @@ static swathe_status follow_up(const window *w, size_t i, double bits, swathe_er
 static swathe_status search_protein(window *w, const group *models, swathe_error *err) {
     const sw_hmm_scores *scores = w->cascade->scores;
     w->target = w->piece->target, w->length = sw_length_bits_of(w->target.length);
-    if (!sw_run_ungapped(&models->bank, scores->filters, w->target, &w->searcher->work)) return sw_fail_memory(err);
-    const uint8_t *lane_best = w->searcher->work.lane_best.at;
+    sw_hmm_work *work = &w->searcher->work;
+    if (models->bank.lanes && !sw_run_ungapped(&models->bank, scores->filters, w->target, work))
+        return sw_fail_memory(err);
     swathe_status status = SWATHE_OK;
-    for (size_t i = models->first; status == SWATHE_OK && i < models->first + models->count; i++) {
-        const double bits = sw_ungapped_bits(&scores[i], sw_best_of_lanes(scores[i].model, lane_best), w->length);
+    for (size_t i = models->first, lane = 0; status == SWATHE_OK && i < models->first + models->count;
+         lane += sw_bank_lanes(scores[i++].model)) {
+        uint8_t best;
+        if (models->bank.lanes) best = sw_best_of_lanes(scores[i].model, work->lane_best.at + lane);
+        else if (!sw_run_ungapped_alone(&scores[i], w->target, work, &best)) return sw_fail_memory(err);
+        const double bits = sw_ungapped_bits(&scores[i], best, w->length);
         if (bits >= w->cascade->least_bits[i][SW_UNGAPPED]) status = follow_up(w, i, bits, err);
-        lane_best += sw_bank_lanes(scores[i].model);
     }
     return status;
 }

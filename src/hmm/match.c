@@ -31,6 +31,14 @@ bool sw_run_ungapped(const sw_bank *bank, const sw_filter_kernels *filters, sw_h
     return true;
 }
 
+bool sw_run_ungapped_alone(const sw_hmm_scores *s, sw_hmm_target target, sw_hmm_work *w, uint8_t *best) {
+    void *memory = aligned_room(&w->vectors, target.length + 2 * (size_t)SW_DIAGONAL_BLOCK);
+    if (memory)
+        *best = s->filters->ungapped_alone((const int8_t(*)[SW_SCORE_ROW])s->ungapped, s->model->length, target.codes,
+                                           target.length, memory);
+    return memory;
+}
+
 bool sw_viterbi_bits(const sw_hmm_scores *s, sw_hmm_target target, sw_length_bits length, sw_hmm_work *w,
                      double *bits) {
     void *memory = aligned_room(&w->vectors, 4 * s->viterbi.depth * s->filters->viterbi_lanes);

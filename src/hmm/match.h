@@ -5,7 +5,7 @@
 #include "hmm/scores.h"
 
 typedef struct {
-    const uint8_t *codes;
+    const uint8_t *codes; /* followed by SW_PADDING bytes that may be read */
     size_t length;
 } sw_hmm_target;
 
@@ -34,6 +34,8 @@ double sw_null_bits(size_t length);
 
 /* Fills work->lane_best. False when out of memory, as are the others. */
 bool sw_run_ungapped(const sw_bank *bank, const sw_filter_kernels *filters, sw_hmm_target target, sw_hmm_work *work);
+
+bool sw_run_ungapped_alone(const sw_hmm_scores *scores, sw_hmm_target target, sw_hmm_work *work, uint8_t *best);
 
 /* `lane_best` starts at the model's first lane. */
 static inline uint8_t sw_best_of_lanes(const swathe_hmm *model, const uint8_t *lane_best) {

@@ -136,7 +136,7 @@ bool sw_hmm_scores_init(sw_hmm_scores *s, const swathe_hmm *model, swathe_tier t
     for (size_t i = 0; i < words; i++) scores[i] = INT16_MIN;
     s->forward = (sw_forward_model){(const sw_lane_floats *)odds, .depth = depth};
     s->viterbi = (sw_viterbi_model){scores, costs, scores + words - lanes, viterbi_depth};
-    s->ungapped = (int8_t(*)[SW_FILTER_CODES])(scores + words);
+    s->ungapped = memset(scores + words, 0, length * sizeof *s->ungapped);
     fill_emissions(s, odds, scores);
     fill_costs(s, costs, scores + words - lanes);
     fill_ends(model, depth, forward, forward + each_way);

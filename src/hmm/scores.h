@@ -16,7 +16,7 @@ typedef struct {
     const sw_forward_kernels *kernels;
     sw_forward_model forward;
     sw_viterbi_model viterbi;
-    int8_t (*ungapped)[SW_FILTER_CODES]; /* by node, from 0 */
+    int8_t (*ungapped)[SW_SCORE_ROW];    /* by node, from 0 */
     int8_t (*strands)[2][SW_BASE_CODES]; /* of DNA only, as sw_strands has them */
     double entry_bits;                   /* what the filters charge for starting at any one node */
     float composition[SW_FILTER_CODES];  /* the odds of each code among the letters that the model emits */

@@ -33,6 +33,22 @@ static bool ungapped_matches_scalar(swathe_tier tier, sw_random *random) {
     return memcmp(best[0], best[1], lanes) == 0;
 }
 
+static bool alone_matches_scalar(swathe_tier tier, sw_random *random) {
+    int8_t scores[MOST_NODES][SW_SCORE_ROW] = {{0}};
+    uint8_t codes[3 * LONGEST + SW_WIDEST_VECTOR] = {0}, memory[3 * LONGEST + 2 * SW_DIAGONAL_BLOCK], best[2];
+    const int spread = 2 << between(random, 0, 6);
+    size_t length = 0;
+    for (int i = 0; i < 3; i++) length += draw_codes(random, codes + length);
+    const size_t nodes = (size_t)between(random, 1, MOST_NODES);
+    for (size_t k = 0; k < nodes; k++)
+        for (size_t code = 0; code < SW_FILTER_CODES; code++)
+            scores[k][code] = (int8_t)between(random, -spread, spread / 2);
+    for (int i = 0; i < 2; i++)
+        best[i] = sw_filter_kernels_for(i ? tier : SWATHE_TIER_SCALAR)
+                      ->ungapped_alone((const int8_t(*)[SW_SCORE_ROW])scores, nodes, codes, length, memory);
+    return best[0] == best[1];
+}
+
 static bool diagonals_match_scalar(swathe_tier tier, sw_random *random) {
     enum { MOST = 3 * SW_DIAGONAL_BLOCK };
     int8_t scores[MOST][2][SW_BASE_CODES];
@@ -132,6 +148,7 @@ static bool forward_matches_scalar(swathe_tier tier, sw_random *random) {
 
 int main(void) {
     static const property properties[] = {{"ungapped_matches_scalar", ungapped_matches_scalar, 60},
+                                          {"alone_matches_scalar", alone_matches_scalar, 100},
                                           {"diagonals_match_scalar", diagonals_match_scalar, 30},
                                           {"viterbi_matches_scalar", viterbi_matches_scalar, 300},
                                           {"forward_matches_scalar", forward_matches_scalar, 60}};
