@@ -13,6 +13,9 @@
 
 enum { BLOCK_ROWS = 16 };
 
+/* These sequences are known to belong, so a doubtful letter is better matched than left out. */
+static const float CAUTION = 0.3F;
+
 typedef struct {
     sw_text letters; /* without gaps */
     uint32_t *path;
@@ -43,12 +46,12 @@ static swathe_status start(aligner *a, swathe_error *err) {
     swathe_status status = swathe_tier_resolve(SWATHE_TIER_AUTO, &a->tier, err);
     if (status == SWATHE_OK) status = sw_hmm_coder(a->model->nucleotide, &a->coder, err);
     if (status != SWATHE_OK) return status;
-    const bool global = a->only_scoring || a->options->global;
-    return (a->works = calloc((size_t)a->threads, sizeof *a->works)) &&
-                   (global ? (a->nodes = sw_global_nodes(a->model)) != NULL
-                           : sw_hmm_scores_init(&a->scores, a->model, a->tier))
-               ? SWATHE_OK
-               : sw_fail_memory(err);
+    if (!(a->works = calloc((size_t)a->threads, sizeof *a->works))) return sw_fail_memory(err);
+    if (a->only_scoring || a->options->global)
+        return (a->nodes = sw_global_nodes(a->model)) ? SWATHE_OK : sw_fail_memory(err);
+    if (!sw_hmm_scores_init(&a->scores, a->model, a->tier)) return sw_fail_memory(err);
+    sw_hmm_scores_favour_whole(&a->scores);
+    return SWATHE_OK;
 }
 
 static void finish(aligner *a) {
@@ -89,7 +92,7 @@ static swathe_status place_row(const aligner *a, const char *letters, size_t len
     if (!(row->path = calloc(target.length + 1, sizeof *row->path)) ||
         !(a->nodes ? sw_global_viterbi(a->nodes, a->model->length, target, work, row->path, &score)
                    : sw_decode_domain(&a->scores, target, target.length, work, &score) &&
-                         sw_best_expected_path(&a->scores, work, row->path, NULL)))
+                         sw_best_expected_path(&a->scores, work, CAUTION, row->path, NULL)))
         return sw_fail_memory(err);
     return a->nodes && score == -INFINITY ? sw_fail(err, SWATHE_ERR_FORMAT, "the model has no path that emits it")
                                           : SWATHE_OK;

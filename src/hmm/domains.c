@@ -9,7 +9,7 @@
 static const double REGION_PEAK = 0.25, REGION_EDGE = 0.1;
 /* A region is cut where this many domains are expected both to end just before and to begin just after. */
 static const double CUT_DOMAINS = 0.4;
-/* The prior odds that a hit is due to its composition alone. */
+/* The prior odds that a protein's hit is due to its composition alone. */
 static const double BIAS_ODDS = 1.0 / 256;
 
 /* How many domains are expected to have begun, and ended, within the first i letters. */
@@ -80,8 +80,11 @@ static double composition_bits(const sw_hmm_scores *s, const sw_forward_job *job
     return bits;
 }
 
-static double bias_of(double composition_bits) {
-    return composition_bits > 100 ? composition_bits + log2(BIAS_ODDS) : log2(1 + BIAS_ODDS * exp2(composition_bits));
+/* Genomes are biased throughout, so DNA is charged in full. */
+static double bias_of(const swathe_hmm *model, sw_parse_rules rules, double bits) {
+    if (!rules.correct_composition) return 0;
+    if (model->nucleotide) return fmax(bits, 0);
+    return bits > 100 ? bits + log2(BIAS_ODDS) : log2(1 + BIAS_ODDS * exp2(bits));
 }
 
 /* False if no letter is likely to be in any one match state. */
@@ -134,21 +137,21 @@ swathe_status sw_parse_domains(const sw_hmm_scores *scores, sw_hmm_target target
         if (status != SWATHE_OK) return status;
         if (!sw_decode_domain(scores, (sw_hmm_target){target.codes + begin, one.letters}, rules.whole_length, work,
                               &one.bits) ||
-            !sw_best_expected_path(scores, work, parse->path.at + begin, parse->posteriors.at + begin))
+            !sw_best_expected_path(scores, work, 1, parse->path.at + begin, parse->posteriors.at + begin))
             return sw_fail_memory(err);
         if (rules.correct_composition) composition += one.composition = composition_bits(scores, &work->job);
         if (!measure_alignment(parse, &d)) continue;
-        d.bias = rules.correct_composition ? bias_of(one.composition) : 0;
+        d.bias = bias_of(scores->model, rules, one.composition);
         d.bits = target_bits(one, rules.whole_length) - d.bias;
         parse->domains.at[kept++] = d;
         if (one.bits > one.composition)
             unbiased.bits += one.bits, unbiased.composition += one.composition, unbiased.letters += one.letters;
     }
     parse->domains.count = kept;
-    parse->bias = rules.correct_composition ? bias_of(composition) : 0;
+    parse->bias = bias_of(scores->model, rules, composition);
     parse->bits = bits - parse->bias;
     /* A biased stretch elsewhere must not hide a true domain. */
-    const double own_bias = rules.correct_composition ? bias_of(unbiased.composition) : 0;
+    const double own_bias = bias_of(scores->model, rules, unbiased.composition);
     const double own_bits = target_bits(unbiased, rules.whole_length) - own_bias;
     if (unbiased.letters && own_bits > parse->bits) parse->bits = own_bits, parse->bias = own_bias;
     return SWATHE_OK;

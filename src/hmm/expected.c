@@ -1,9 +1,6 @@
 /* Only a few pairs of letter and node are likely at all, so the best path is a chain of those, and needs no table. */
 #include "hmm/path.h"
 
-/* A letter's chance of having no match state counts for this much, against a pair's chance. */
-static const float UNMATCHED_WEIGHT = 1.0F;
-
 /* A chain of pairs: what it gains over leaving its letters unmatched, and 1 + the index of its first pair. */
 typedef struct {
     float gain;
@@ -32,7 +29,8 @@ static void pair_leftovers(const sw_likely_pair *before, const sw_likely_pair *a
     }
 }
 
-bool sw_best_expected_path(const sw_hmm_scores *scores, sw_hmm_work *work, uint32_t *path, float *posteriors) {
+bool sw_best_expected_path(const sw_hmm_scores *scores, sw_hmm_work *work, float caution, uint32_t *path,
+                           float *posteriors) {
     const sw_forward_job *job = &work->job;
     const sw_likely_pair *pairs = job->pairs;
     const size_t nodes = scores->model->length;
@@ -40,7 +38,7 @@ bool sw_best_expected_path(const sw_hmm_scores *scores, sw_hmm_work *work, uint3
     chain *tree = memset(work->chain.at, 0, (nodes + 1) * sizeof *tree), *rest = tree + nodes + 1;
     for (size_t begin = 0, end = 0; begin < job->pair_count;) {
         const uint32_t letter = pairs[begin].letter;
-        const float unmatched = UNMATCHED_WEIGHT * (1 - job->matched[letter]);
+        const float unmatched = caution * (1 - job->matched[letter]);
         for (; end < job->pair_count && pairs[end].letter == letter; end++)
             if (pairs[end].posterior > unmatched) rest[end] = best_below(tree, nodes - pairs[end].node - 1);
         for (; begin < end; begin++)

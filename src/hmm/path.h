@@ -4,9 +4,11 @@
 
 #include "hmm/match.h"
 
-/* The path with the most letters expected to be right, after sw_decode_domain. If not NULL, `posteriors` gets each
- * letter's chance of being where the path has it. False when out of memory. */
-bool sw_best_expected_path(const sw_hmm_scores *scores, sw_hmm_work *work, uint32_t *path, float *posteriors);
+/* The path with the most letters expected to be right, after sw_decode_domain. One that is rightly left unmatched
+ * counts `caution`. If not NULL, `posteriors` gets each letter's chance of being where the path has it. False when out
+ * of memory. */
+bool sw_best_expected_path(const sw_hmm_scores *scores, sw_hmm_work *work, float caution, uint32_t *path,
+                           float *posteriors);
 
 /* The log odds of each code in the match and the insert state of each node. */
 typedef struct {

@@ -152,6 +152,27 @@ bool sw_hmm_scores_init(sw_hmm_scores *s, const swathe_hmm *model, swathe_tier t
     return true;
 }
 
+void sw_hmm_scores_favour_whole(sw_hmm_scores *s) {
+    const size_t length = s->model->length, depth = s->forward.depth;
+    const sw_hmm_node *nodes = s->model->nodes;
+    const double anywhere = 1 / (double)length; /* a fragment is as likely as a whole sequence */
+    sw_lane_floats *forward = (sw_lane_floats *)s->forward.chances[0],
+                   *backward = (sw_lane_floats *)s->forward.chances[1];
+    double from_start = nodes->to[SW_MD], to_end = 1; /* the chances of deleting all nodes on one side */
+    for (size_t k = 0; k < length; k++) {
+        const double enter = k ? from_start * nodes[k].to[SW_DM] : 1 - from_start;
+        *chance_at(forward, depth, k, SW_CHANCE_ENTER) = *chance_at(backward, depth, k, SW_CHANCE_LEAVE) =
+            (float)(enter + anywhere);
+        if (k) from_start *= nodes[k].to[SW_DD];
+    }
+    for (size_t k = length; k--;) {
+        const double leave = k + 1 < length ? nodes[k + 1].to[SW_MD] * to_end : 1;
+        *chance_at(forward, depth, k, SW_CHANCE_LEAVE) = *chance_at(backward, depth, k, SW_CHANCE_ENTER) =
+            (float)(leave + anywhere);
+        if (k + 1 < length) to_end *= nodes[k + 1].to[SW_DD];
+    }
+}
+
 bool sw_bank_fill(sw_bank *bank, const sw_hmm_scores *models, size_t count) {
     for (size_t i = 0; i < count; i++) bank->lanes += sw_bank_lanes(models[i].model);
     const size_t size = (bank->lanes + SW_SHELF_LANES - 1) / SW_SHELF_LANES * sizeof(sw_shelf);

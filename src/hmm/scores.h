@@ -26,6 +26,9 @@ typedef struct {
 /* The model must outlive them. False when out of memory. Release them with free(scores.memory). */
 bool sw_hmm_scores_init(sw_hmm_scores *scores, const swathe_hmm *model, swathe_tier tier);
 
+/* For aligning what is known to belong: Forward's paths then favour both ends of the model. */
+void sw_hmm_scores_favour_whole(sw_hmm_scores *scores);
+
 /* Models side by side for the ungapped filter. Starts zeroed; release it with free(bank.shelves). */
 typedef struct {
     sw_shelf *shelves;

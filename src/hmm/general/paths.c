@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { LEVEL_BITS = 256, NO_WEIGHT = INT32_MAX, CACHED_WEIGHTS = 1 << 14 };
+enum { LEVEL_BITS = 256, MIXED = -1, NO_WEIGHT = INT32_MAX, CACHED_WEIGHTS = 1 << 14 };
 static const double LEVEL = 0x1p-256;
 
 bool sw_markov_graph_fill(sw_markov_graph *g, const swathe_markov *m) {
@@ -46,6 +46,17 @@ static inline steps steps_from(const sw_markov_graph *g, size_t state, size_t co
     return (steps){g->steps.at + first[0], g->steps.at + first[1]};
 }
 
+/* Nearly always a row's weights are all at one level, and are then plain doubles. Otherwise it is MIXED. */
+static inline int32_t level_of(const sw_weight *row, size_t count) {
+    int32_t level = NO_WEIGHT;
+    for (size_t slot = 0; slot < count; slot++) {
+        if (row[slot].level == level || row[slot].level == NO_WEIGHT) continue;
+        if (level != NO_WEIGHT) return MIXED;
+        level = row[slot].level;
+    }
+    return level;
+}
+
 static inline int32_t top_level(steps s, const sw_weight *after) {
     int32_t top = NO_WEIGHT;
     for (const sw_step *step = s.begin; step < s.end; step++) top = SW_MIN(top, after[step->slot].level);
@@ -53,19 +64,22 @@ static inline int32_t top_level(steps s, const sw_weight *after) {
 }
 
 /* The weight of the paths that start with this step, at level `top`. */
-static inline double weight_by(const sw_step *step, const sw_weight *after, int32_t top) {
+SPECIALISED double weight_by(bool mixed, const sw_step *step, const sw_weight *after, int32_t top) {
     static const double scales[] = {1, 0x1p-256, 0x1p-512, 0};
-    const sw_weight rest = after[step->slot];
-    return step->chance * scales[SW_MIN(rest.level - top, 3)] * rest.fraction;
+    const sw_weight *rest = &after[step->slot];
+    return (mixed ? step->chance * scales[SW_MIN(rest->level - top, 3)] : step->chance) * rest->fraction;
 }
 
-SPECIALISED sw_weight weigh(bool sum, steps s, const sw_weight *after) {
-    sw_weight total = {0, top_level(s, after)};
+/* `level` is that of the row `after`. */
+SPECIALISED sw_weight weigh(bool sum, steps s, const sw_weight *after, int32_t level) {
+    sw_weight total = {0, level == MIXED ? top_level(s, after) : level};
     for (const sw_step *step = s.begin; step < s.end; step++) {
-        const double weight = weight_by(step, after, total.level);
+        const double weight = weight_by(level == MIXED, step, after, total.level);
         total.fraction = sum ? total.fraction + weight : SW_MAX(total.fraction, weight);
     }
-    while (total.fraction < LEVEL && total.level != NO_WEIGHT) total.fraction /= LEVEL, total.level++;
+    if (__builtin_expect(total.fraction >= LEVEL, 1)) return total;
+    if (total.fraction == 0) return (sw_weight){0, NO_WEIGHT};
+    while (total.fraction < LEVEL) total.fraction /= LEVEL, total.level++;
     return total;
 }
 
@@ -73,33 +87,34 @@ SPECIALISED sw_weight weigh(bool sum, steps s, const sw_weight *after) {
  * or 1 + the letter from which no path goes on. */
 SPECIALISED size_t weigh_back(bool sum, const sw_markov_graph *g, const uint8_t *codes, size_t first, size_t last,
                               sw_weight *rows) {
+    const size_t width = g->width;
+    int32_t level = level_of(rows + (last - first) * width, g->emitters[codes[last]]);
     for (size_t at = last; at-- > first;) {
-        sw_weight *row = rows + (at - first) * g->width;
-        const uint32_t *states = sw_emitters_of(g, codes[at]);
-        int32_t top = NO_WEIGHT;
-        for (size_t slot = 0; slot < g->emitters[codes[at]]; slot++) {
-            row[slot] = weigh(sum, steps_from(g, states[slot], codes[at + 1]), row + g->width);
-            top = SW_MIN(top, row[slot].level);
+        sw_weight *row = rows + (at - first) * width;
+        const uint32_t *states = sw_emitters_of(g, codes[at]), count = g->emitters[codes[at]], next = codes[at + 1];
+        for (size_t slot = 0; slot < count; slot++) {
+            const steps s = steps_from(g, states[slot], next);
+            row[slot] = level == MIXED ? weigh(sum, s, row + width, MIXED) : weigh(sum, s, row + width, level);
         }
-        if (top == NO_WEIGHT) return at + 1;
+        if ((level = level_of(row, count)) == NO_WEIGHT) return at + 1;
     }
     return 0;
 }
 
 /* Shares a state's posterior among the states of the next letter. */
-SPECIALISED void pass_on(bool sum, const sw_markov_walk *w, steps s, const sw_weight *after, double posterior,
-                         double *next) {
-    const int32_t top = top_level(s, after);
+SPECIALISED void pass_on(bool sum, bool mixed, const sw_markov_walk *w, steps s, const sw_weight *after,
+                         double posterior, double *next) {
+    const int32_t top = mixed ? top_level(s, after) : 0;
     const sw_step *best = s.begin;
     double total = 0;
     for (const sw_step *step = s.begin; step < s.end; step++) {
-        const double weight = weight_by(step, after, top);
+        const double weight = weight_by(mixed, step, after, top);
         best = weight > total ? step : best;
         total = sum ? total + weight : SW_MAX(total, weight);
     }
     const double inverse = 1 / total;
     for (const sw_step *step = sum ? s.begin : best; step < (sum ? s.end : best + 1); step++) {
-        const double share = sum ? weight_by(step, after, top) * inverse * posterior : 1;
+        const double share = sum ? weight_by(mixed, step, after, top) * inverse * posterior : 1;
         next[step->slot] += share;
         if (w->uses) w->uses[step - w->graph->steps.at] += share;
     }
@@ -111,12 +126,15 @@ SPECIALISED void sweep(bool sum, const sw_markov_walk *w, const uint8_t *codes, 
     const sw_markov_graph *g = w->graph;
     memset(posteriors, 0, (end - first) * g->width * sizeof *posteriors);
     for (size_t at = first; at < end; at++, rows += g->width, posteriors += g->width) {
-        if (!at) pass_on(sum, w, steps_from(g, g->model->states, codes[0]), rows, 1, posteriors);
+        if (!at) pass_on(sum, true, w, steps_from(g, g->model->states, codes[0]), rows, 1, posteriors);
         const double *before = posteriors - g->width;
-        for (size_t slot = 0; at && slot < g->emitters[codes[at - 1]]; slot++)
-            if (before[slot] > 1e-200) /* any less adds nothing, and would soon be slow to multiply */
-                pass_on(sum, w, steps_from(g, sw_emitters_of(g, codes[at - 1])[slot], codes[at]), rows, before[slot],
-                        posteriors);
+        const bool mixed = level_of(rows, g->emitters[codes[at]]) == MIXED;
+        for (size_t slot = 0; at && slot < g->emitters[codes[at - 1]]; slot++) {
+            if (before[slot] < 1e-200) continue; /* it adds nothing, and would soon be slow to multiply */
+            const steps s = steps_from(g, sw_emitters_of(g, codes[at - 1])[slot], codes[at]);
+            if (mixed) pass_on(sum, true, w, s, rows, before[slot], posteriors);
+            else pass_on(sum, false, w, s, rows, before[slot], posteriors);
+        }
     }
 }
 
@@ -145,7 +163,7 @@ SPECIALISED swathe_status walk(bool sum, sw_markov_walk *w, sw_run run, size_t s
         const size_t stuck = weigh_back(sum, g, run.codes, first, checked, rows);
         if (stuck) return refuse_run(run, stuck - 1, err);
     }
-    const sw_weight whole = weigh(sum, steps_from(g, m->states, run.codes[0]), rows);
+    const sw_weight whole = weigh(sum, steps_from(g, m->states, run.codes[0]), rows, MIXED);
     if (whole.level == NO_WEIGHT) return refuse_run(run, 0, err);
     *likelihood += log(whole.fraction) - (double)whole.level * LEVEL_BITS * M_LN2;
     if (!w->visit && !w->uses) return SWATHE_OK;
