@@ -165,7 +165,9 @@ static inline bool vec_any_above_i16(vec a, vec b) {
 /* Bit i is set where a's 32-bit lane i is greater. */
 static inline unsigned vec_above_bits_i32(vec a, vec b) {
 #if SW_VEC_BITS == 512
-    return _mm512_cmpgt_epi32_mask(a, b);
+    __mmask16 bits = _mm512_cmpgt_epi32_mask(a, b);
+    __asm__("" : "+k"(bits)); /* or GCC 12 may spill 16 bits and load 32 */
+    return bits;
 #elif SW_VEC_BITS == 256
     return (unsigned)simde_mm256_movemask_ps(simde_mm256_castsi256_ps(simde_mm256_cmpgt_epi32(a, b)));
 #else

@@ -127,7 +127,7 @@ static swathe_status take_model(json_t *root, swathe_markov **out, swathe_error 
     json_t *states, *version = json_object_get(root, "version");
     json_error_t fault;
     if (version && json_number_value(version) != VERSION)
-        return refuse(err, "its version is not %d, the only one that this swathe knows", VERSION);
+        return refuse(err, "\"version\" must be the number %d, the only one that this swathe knows", VERSION);
     if (json_unpack_ex(root, &fault, JSON_STRICT, "{s?o, s?s, s:s, s?s, s:o}", "version", &version, "description",
                        &description, "alphabet", &alphabet, "breaks", &breaks, "states", &states))
         return refuse(err, "expected alphabet, states, and perhaps version, description and breaks: %s", fault.text);
