@@ -1,6 +1,6 @@
 #include "simd/forward.h"
 
-#include "simd/floats.h"
+#include "simd/sixteen.h"
 
 #include <stdbool.h>
 #include <string.h>
@@ -8,19 +8,19 @@
 enum { RESCALE_BITS = 32 };
 static const double RESCALE_ABOVE = 0x1p32;
 
-SPECIALISED floats times(floats v, const float *by) { return floats_multiply(v, floats_load(by)); }
+SPECIALISED sixteen times(sixteen v, const float *by) { return sixteen_mul(v, sixteen_load(by)); }
 
 /* Moves each lane's value this many lanes on. */
-SPECIALISED floats pass_on(bool backward, int lanes, floats v) { return floats_shift(backward ? lanes : -lanes, v); }
+SPECIALISED sixteen pass_on(bool backward, int lanes, sixteen v) { return sixteen_shift(backward, lanes, v); }
 
 /* Deletions are first followed within lanes. This sums what enters each lane from all those before it, which is only
  * added when the next row reads the cells. */
-SPECIALISED floats carry_deletions(bool backward, floats leaving, const sw_lane_floats *hops) {
-    floats carried = pass_on(backward, 1, leaving);
-    carried = floats_add(carried, times(pass_on(backward, 1, carried), hops[0]));
-    carried = floats_add(carried, times(pass_on(backward, 2, carried), hops[1]));
-    carried = floats_add(carried, times(pass_on(backward, 4, carried), hops[2]));
-    return floats_add(carried, times(pass_on(backward, 8, carried), hops[3]));
+SPECIALISED sixteen carry_deletions(bool backward, sixteen leaving, const sw_lane_floats *hops) {
+    sixteen carried = pass_on(backward, 1, leaving);
+    carried = sixteen_add(carried, times(pass_on(backward, 1, carried), hops[0]));
+    carried = sixteen_add(carried, times(pass_on(backward, 2, carried), hops[1]));
+    carried = sixteen_add(carried, times(pass_on(backward, 4, carried), hops[2]));
+    return sixteen_add(carried, times(pass_on(backward, 8, carried), hops[3]));
 }
 
 /* What turns the product of a letter's forward and backward cells into a posterior. */
@@ -33,12 +33,12 @@ static float posterior_scale(const sw_forward_job *job, size_t letter, int backw
     return (float)scale;
 }
 
-SPECIALISED void note_pairs(sw_forward_job *job, size_t letter, size_t step, floats posteriors) {
-    floats_store(job->usage[step], floats_add(floats_load(job->usage[step]), posteriors));
-    unsigned likely = floats_above(posteriors, floats_splat(1.0F / SW_PAIRS_PER_LETTER));
+SPECIALISED void note_pairs(sw_forward_job *job, size_t letter, size_t step, sixteen posteriors) {
+    sixteen_store(job->usage[step], sixteen_add(sixteen_load(job->usage[step]), posteriors));
+    unsigned likely = sixteen_greater(posteriors, sixteen_splat(1.0F / SW_PAIRS_PER_LETTER));
     if (!likely) return;
     _Alignas(SW_WIDEST_VECTOR) sw_lane_floats lanes;
-    floats_store(lanes, posteriors);
+    sixteen_store(lanes, posteriors);
     for (; likely && job->pair_count < SW_PAIRS_PER_LETTER * job->length; likely &= likely - 1) {
         const size_t lane = (size_t)__builtin_ctz(likely);
         job->pairs[job->pair_count++] =
@@ -48,40 +48,40 @@ SPECIALISED void note_pairs(sw_forward_job *job, size_t letter, size_t step, flo
 
 /* Takes one more letter into the cells, and returns the weight that leaves the model after it. */
 SPECIALISED float fill_row(bool backward, bool decoding, sw_forward_job *job, size_t letter,
-                           const sw_forward_row *before, floats *carried) {
+                           const sw_forward_row *before, sixteen *carried) {
     const sw_forward_model *model = job->model;
     const size_t depth = model->depth, last = backward ? 0 : depth - 1;
     const sw_lane_floats *odds = model->odds + job->codes[letter] * depth, *chances = model->chances[backward];
     sw_lane_floats *onward = job->memory, *inserted = onward + depth;
     sw_lane_floats *cells = decoding ? job->cells + letter * depth : NULL;
-    const floats ready = floats_splat((float)before->ready), zero = floats_splat(0);
-    const floats scale = floats_splat(backward && decoding ? posterior_scale(job, letter, before->exponent) : 0);
-    floats ended = zero, deleted = zero, matched = zero;
-    floats diagonal = pass_on(
+    const sixteen ready = sixteen_splat((float)before->ready), zero = sixteen_splat(0);
+    const sixteen scale = sixteen_splat(backward && decoding ? posterior_scale(job, letter, before->exponent) : 0);
+    sixteen ended = zero, deleted = zero, matched = zero;
+    sixteen diagonal = pass_on(
         backward, 1,
-        floats_add(floats_load(onward[last]), times(*carried, chances[last * SW_CHANCES + SW_CHANCE_LANE_TO_HERE])));
+        sixteen_add(sixteen_load(onward[last]), times(*carried, chances[last * SW_CHANCES + SW_CHANCE_LANE_TO_HERE])));
     for (size_t done = 0; done < depth; done++) {
         const size_t step = backward ? depth - 1 - done : done;
         const sw_lane_floats *chance = chances + step * SW_CHANCES;
-        const floats arriving = floats_add(diagonal, times(ready, chance[SW_CHANCE_ENTER]));
-        const floats match = times(arriving, odds[step]), insert = floats_load(inserted[step]);
-        ended = floats_add(ended, times(match, chance[SW_CHANCE_LEAVE]));
-        diagonal = floats_add(floats_load(onward[step]), times(*carried, chance[SW_CHANCE_LANE_TO_HERE]));
-        floats_store(onward[step], floats_add(floats_add(times(match, chance[SW_CHANCE_MATCH]), insert),
-                                              times(deleted, chance[SW_CHANCE_DELETE_END])));
-        floats_store(inserted[step],
-                     floats_add(times(match, chance[SW_CHANCE_INSERT]), times(insert, chance[SW_CHANCE_INSERT_MORE])));
-        deleted = floats_add(times(match, chance[SW_CHANCE_DELETE]), times(deleted, chance[SW_CHANCE_DELETE_MORE]));
-        if (decoding && !backward) floats_store(cells[step], match);
+        const sixteen arriving = sixteen_add(diagonal, times(ready, chance[SW_CHANCE_ENTER]));
+        const sixteen match = times(arriving, odds[step]), insert = sixteen_load(inserted[step]);
+        ended = sixteen_add(ended, times(match, chance[SW_CHANCE_LEAVE]));
+        diagonal = sixteen_add(sixteen_load(onward[step]), times(*carried, chance[SW_CHANCE_LANE_TO_HERE]));
+        sixteen_store(onward[step], sixteen_add(sixteen_add(times(match, chance[SW_CHANCE_MATCH]), insert),
+                                                times(deleted, chance[SW_CHANCE_DELETE_END])));
+        sixteen_store(inserted[step], sixteen_add(times(match, chance[SW_CHANCE_INSERT]),
+                                                  times(insert, chance[SW_CHANCE_INSERT_MORE])));
+        deleted = sixteen_add(times(match, chance[SW_CHANCE_DELETE]), times(deleted, chance[SW_CHANCE_DELETE_MORE]));
+        if (decoding && !backward) sixteen_store(cells[step], match);
         if (decoding && backward) {
-            const floats posteriors = floats_multiply(times(arriving, cells[step]), scale);
-            matched = floats_add(matched, posteriors);
+            const sixteen posteriors = sixteen_mul(times(arriving, cells[step]), scale);
+            matched = sixteen_add(matched, posteriors);
             note_pairs(job, letter, step, posteriors);
         }
     }
-    if (decoding && backward) job->matched[letter] = floats_sum(matched);
+    if (decoding && backward) job->matched[letter] = sixteen_sum(matched);
     *carried = carry_deletions(backward, deleted, model->hops[backward]);
-    return floats_sum(ended);
+    return sixteen_sum(ended);
 }
 
 SPECIALISED void fill(bool backward, bool decoding, sw_forward_job *job) {
@@ -90,16 +90,16 @@ SPECIALISED void fill(bool backward, bool decoding, sw_forward_job *job) {
     const double stay = job->stay, move = job->move, again = job->again;
     sw_forward_row row = job->rows[backward][0] = (sw_forward_row){.ready = move};
     double unstarted = 1;
-    floats carried = floats_splat(0);
+    sixteen carried = sixteen_splat(0);
     memset(job->memory, 0, vectors * sizeof *job->memory);
     for (size_t done = 0; done < job->length; done++) {
         row.ended = fill_row(backward, decoding, job, backward ? job->length - 1 - done : done, &row, &carried);
         row.found = row.found * stay + row.ended;
         unstarted *= stay;
         if (__builtin_expect(row.found > RESCALE_ABOVE, 0)) { /* by a power of two, which rounds nothing */
-            const floats by = floats_splat((float)(1 / RESCALE_ABOVE));
-            for (size_t i = 0; i < vectors; i++) floats_store(job->memory[i], times(by, job->memory[i]));
-            carried = floats_multiply(carried, by);
+            const sixteen by = sixteen_splat((float)(1 / RESCALE_ABOVE));
+            for (size_t i = 0; i < vectors; i++) sixteen_store(job->memory[i], times(by, job->memory[i]));
+            carried = sixteen_mul(carried, by);
             row.found /= RESCALE_ABOVE, row.ended /= RESCALE_ABOVE, unstarted /= RESCALE_ABOVE;
             row.exponent += RESCALE_BITS;
         }

@@ -138,7 +138,9 @@ SPECIALISED unsigned sixteen_greater(sixteen a, sixteen b) {
 #if !defined(SW_VEC_BITS)
     EACH_PART bits |= (unsigned)(a.part[p] > b.part[p]) << p;
 #elif SW_VEC_BITS == 512
-    bits = _mm512_cmp_ps_mask(a.part[0], b.part[0], _CMP_GT_OQ);
+    __mmask16 mask = _mm512_cmp_ps_mask(a.part[0], b.part[0], _CMP_GT_OQ);
+    __asm__("" : "+k"(mask)); /* or GCC 12 may spill 16 bits and load 32 */
+    bits = mask;
 #else
     EACH_PART bits |= (unsigned)PART_OP(movemask)((sixteen_part)(a.part[p] > b.part[p])) << p * PART_LANES;
 #endif

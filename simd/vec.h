@@ -134,24 +134,6 @@ static inline void vec_store_top_part(void *to, vec v) {
 #endif
 }
 
-/* The vector that starts at 32-bit lane `first` of `low` and goes on into `high`. */
-SPECIALISED vec vec_window_u32(int first, vec low, vec high) {
-    if (first == 0) return low;
-#if SW_VEC_BITS == 512
-    const vec in_order = _mm512_set_epi32(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
-    return _mm512_permutex2var_epi32(low, _mm512_add_epi32(in_order, _mm512_set1_epi32(first)), high);
-#else
-#if SW_VEC_BITS == 256
-    const vec middle = simde_mm256_permute2x128_si256(low, high, 0x21);
-    if (first < 4) high = middle;
-    else low = middle;
-#endif
-    if (first % 4 == 1) return VEC_OP(alignr_epi8)(high, low, 4);
-    if (first % 4 == 2) return VEC_OP(alignr_epi8)(high, low, 8);
-    return first % 4 == 3 ? VEC_OP(alignr_epi8)(high, low, 12) : low;
-#endif
-}
-
 static inline bool vec_any_above_i16(vec a, vec b) {
 #if SW_VEC_BITS == 512
     return _mm512_cmpgt_epi16_mask(a, b); /* not in SIMDe 0.7 */
@@ -159,19 +141,6 @@ static inline bool vec_any_above_i16(vec a, vec b) {
     return vmaxvq_u16(vcgtq_s16((int16x8_t)a, (int16x8_t)b));
 #else
     return VEC_OP(movemask_epi8)(VEC_OP(cmpgt_epi16)(a, b));
-#endif
-}
-
-/* Bit i is set where a's 32-bit lane i is greater. */
-static inline unsigned vec_above_bits_i32(vec a, vec b) {
-#if SW_VEC_BITS == 512
-    __mmask16 bits = _mm512_cmpgt_epi32_mask(a, b);
-    __asm__("" : "+k"(bits)); /* or GCC 12 may spill 16 bits and load 32 */
-    return bits;
-#elif SW_VEC_BITS == 256
-    return (unsigned)simde_mm256_movemask_ps(simde_mm256_castsi256_ps(simde_mm256_cmpgt_epi32(a, b)));
-#else
-    return (unsigned)simde_mm_movemask_ps(simde_mm_castsi128_ps(simde_mm_cmpgt_epi32(a, b)));
 #endif
 }
 

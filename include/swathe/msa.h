@@ -12,7 +12,8 @@ typedef enum {
     SWATHE_MSA_CONSISTENCY, /**< From the chances of pairs of letters, as supported by third sequences. */
     SWATHE_MSA_PROGRESSIVE, /**< Profile with profile, up a guide tree. */
     SWATHE_MSA_SEGMENTS,    /**< From ungapped segments that agree with each other. */
-    SWATHE_MSA_EXACT        /**< The best sum of pairs, for a few short sequences. */
+    SWATHE_MSA_EXACT,       /**< The best sum of pairs, for a few short sequences. */
+    SWATHE_MSA_HMM          /**< To a profile HMM that is trained on the sequences. */
 } swathe_msa_method;
 
 /** All zero gives the defaults. */

@@ -23,7 +23,7 @@ typedef struct {
 #define FIELD(name) .offset = offsetof(settings, name)
 
 static const cli_option OPTIONS[] = {
-    {0, "method", "consistency|progressive|segments|exact", CLI_CHOICE, FIELD(method),
+    {0, "method", "consistency|progressive|segments|exact|hmm", CLI_CHOICE, FIELD(method),
      .help = "progressive is the fastest; exact is for a few short sequences (consistency)"},
     {0, "type", "auto|protein|dna", CLI_CHOICE, FIELD(type), .help = "what the letters are (auto)"},
     {0, "merge", "ALIGNMENT", CLI_TEXT, FIELD(merge), .help = "SEQUENCES are aligned too: align the two alignments"},

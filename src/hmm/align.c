@@ -2,11 +2,11 @@
 #include "base/error.h"
 #include "base/machine.h"
 #include "base/pipeline.h"
-#include "hmm/counts.h"
 #include "hmm/domains.h"
 #include "io/output.h"
 #include "io/table.h"
 #include "profile/alignment.h"
+#include "score/census.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -74,19 +74,19 @@ static bool score_row(const aligner *a, sw_hmm_target target, sw_hmm_work *work,
 
 static swathe_status place_row(const aligner *a, const char *letters, size_t length, sw_bytes *codes, sw_hmm_work *work,
                                placed_row *row, swathe_error *err) {
-    if (!sw_reserve(&row->letters, length) || !sw_reserve(codes, length)) return sw_fail_memory(err);
-    for (size_t i = 0; i < length; i++)
-        if (!swathe_is_gap(letters[i])) row->letters.at[row->letters.count++] = letters[i];
-    sw_hmm_target target = {codes->at, row->letters.count};
+    if (!sw_reserve(&row->letters, length) || !sw_reserve(codes, 2 * length)) return sw_fail_memory(err);
+    char *known = (char *)codes->at + length; /* no state emits a stop, yet it needs a place */
+    for (size_t i = 0; i < length; i++) {
+        if (swathe_is_gap(letters[i])) continue;
+        known[row->letters.count] = letters[i] == '*' || letters[i] == '?' ? 'X' : letters[i];
+        row->letters.at[row->letters.count++] = letters[i];
+    }
+    const sw_hmm_target target = {codes->at, row->letters.count};
     swathe_status status = sw_check_cells(a->model, target.length, err);
-    for (char *unknown; (unknown = memchr(row->letters.at, '?', target.length));)
-        *unknown = a->model->nucleotide ? 'N' : 'X';
     if (status == SWATHE_OK)
-        status = sw_matrix_encode(a->coder, sw_pair_kernels_for(a->tier), row->letters.at, target.length, codes->at,
-                                  &(bool){0}, err);
+        status =
+            sw_matrix_encode(a->coder, sw_pair_kernels_for(a->tier), known, target.length, codes->at, &(bool){0}, err);
     if (status != SWATHE_OK) return status;
-    for (size_t i = 0; i < target.length; i++) /* no state emits a stop, yet it needs a place */
-        if (row->letters.at[i] == '*') codes->at[i] = SW_PROTEIN_X;
     if (a->only_scoring) return score_row(a, target, work, &row->likelihood) ? SWATHE_OK : sw_fail_memory(err);
     double score = 0;
     if (!(row->path = calloc(target.length + 1, sizeof *row->path)) ||
@@ -132,8 +132,7 @@ static void release_block(void *memory) { free(((block *)memory)->codes.at); }
 
 static swathe_status place_rows(aligner *a, swathe_error *err) {
     a->threads = sw_thread_count(a->options->threads);
-    swathe_status status = sw_hmm_check_alphabet(a->sequences, a->model->nucleotide, err);
-    if (status == SWATHE_OK) status = start(a, err);
+    const swathe_status status = start(a, err);
     if (status != SWATHE_OK) return status;
     if (!(a->rows = calloc(a->sequences->count, sizeof *a->rows))) return sw_fail_memory(err);
     return sw_pipeline_run(
@@ -166,7 +165,7 @@ static void spell_row(const aligner *a, const placed_row *row, const size_t *sta
             to[i < on_left ? starts[run.node] + i : starts[run.node + 1] - 1 - (count - i)] =
                 (char)(letters[at + i] | 0x20);
         if (run.end < row->letters.count)
-            to[starts[row->path[run.end]] - 1] = letters[run.end] == '*' ? '*' : (char)(letters[run.end] & ~0x20);
+            to[starts[row->path[run.end]] - 1] = (char)(letters[run.end] & (letters[run.end] >= 'a' ? ~0x20 : ~0));
         at = run.end + 1;
     }
 }
@@ -224,6 +223,14 @@ swathe_status swathe_hmm_score(const swathe_hmm *model, const char *letters, siz
     return status;
 }
 
+static swathe_status check_alphabet(const swathe_alignment *a, bool nucleotide, swathe_error *err) {
+    enum { ENOUGH = 100000 };
+    sw_census census = {0};
+    for (size_t r = 0; r < a->count && census.letters < ENOUGH; r++)
+        sw_census_add(&census, a->rows[r].letters, strlen(a->rows[r].letters));
+    return sw_census_check(census, nucleotide, err);
+}
+
 static swathe_status read_inputs(const char *model_path, const char *sequences_path, const char *output,
                                  sw_hmm_list *models, swathe_alignment **sequences, swathe_error *err) {
     swathe_hmm_reader *reader = NULL;
@@ -235,7 +242,10 @@ static swathe_status read_inputs(const char *model_path, const char *sequences_p
     if (status == SWATHE_OK && models->count != 1)
         return sw_blame_file(model_path,
                              sw_fail(err, SWATHE_ERR_FORMAT, "there are several models, and just one is needed"), err);
-    return status == SWATHE_OK ? swathe_sequences_read(sequences_path, sequences, err) : status;
+    if (status == SWATHE_OK) status = swathe_sequences_read(sequences_path, sequences, err);
+    return status == SWATHE_OK
+               ? sw_blame_file(sequences_path, check_alphabet(*sequences, models->at[0]->nucleotide, err), err)
+               : status;
 }
 
 swathe_status swathe_hmm_align_files(const char *model, const char *path, const swathe_hmm_align_options *options,

@@ -1,7 +1,6 @@
 #include "hmm/counts.h"
 
 #include "base/error.h"
-#include "score/census.h"
 
 #include <stdlib.h>
 
@@ -15,14 +14,6 @@ typedef struct {
     double *weights;
     bool *is_match;
 } table;
-
-swathe_status sw_hmm_check_alphabet(const swathe_alignment *a, bool nucleotide, swathe_error *err) {
-    enum { ENOUGH = 100000 };
-    sw_census census = {0};
-    for (size_t r = 0; r < a->count && census.letters < ENOUGH; r++)
-        sw_census_add(&census, a->rows[r].letters, strlen(a->rows[r].letters));
-    return sw_census_check(census, nucleotide, err);
-}
 
 /* A row that spans at most half of the columns is a fragment: it lacks its ends, and has not deleted them. */
 static swathe_status encode_rows(table *t, const swathe_matrix *coder, swathe_error *err) {

@@ -19,7 +19,4 @@ swathe_status sw_hmm_count(const swathe_alignment *alignment, const swathe_hmm_b
                            sw_hmm_counts *out, swathe_error *err);
 void sw_hmm_counts_free(sw_hmm_counts *counts);
 
-/* Refuses letters that are clearly of the other kind. */
-swathe_status sw_hmm_check_alphabet(const swathe_alignment *rows, bool nucleotide, swathe_error *err);
-
 #endif

@@ -10,10 +10,14 @@
 bool sw_best_expected_path(const sw_hmm_scores *scores, sw_hmm_work *work, float caution, uint32_t *path,
                            float *posteriors);
 
-/* The log odds of each code in the match and the insert state of each node. */
+/* A node's transitions, and each code's odds against the background. */
 typedef struct {
     float match[SW_FILTER_CODES], insert[SW_FILTER_CODES];
     double to[SW_TRANSITIONS];
+} sw_global_weights;
+
+typedef struct {
+    sw_global_weights odds, logs;
 } sw_global_node;
 
 /* NULL when out of memory; release them with free(). */

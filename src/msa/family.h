@@ -43,5 +43,6 @@ swathe_status sw_align_by_consistency(sw_family *family);
 swathe_status sw_align_progressively(sw_family *family);
 swathe_status sw_align_by_segments(sw_family *family);
 swathe_status sw_align_exactly(sw_family *family);
+swathe_status sw_align_by_hmm(sw_family *family);
 
 #endif

@@ -6,6 +6,7 @@ static swathe_status (*const METHODS[])(sw_family *) = {
     [SWATHE_MSA_PROGRESSIVE] = sw_align_progressively,
     [SWATHE_MSA_SEGMENTS] = sw_align_by_segments,
     [SWATHE_MSA_EXACT] = sw_align_exactly,
+    [SWATHE_MSA_HMM] = sw_align_by_hmm,
 };
 
 swathe_status swathe_msa(const swathe_alignment *sequences, const swathe_msa_options *options, swathe_alignment **out,

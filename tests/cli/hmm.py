@@ -26,6 +26,10 @@ def table(text):
     return [dict(zip(lines[0][1:].split("\t"), line.split("\t"))) for line in lines[1:]]
 
 
+def records(text):
+    return {name: "".join(rest) for name, *rest in (record.splitlines() for record in text.decode().split(">")[1:])}
+
+
 def costs(*chances):
     return " ".join(f"{-math.log(chance):.5f}" if chance else "*" for chance in chances)
 
@@ -173,8 +177,8 @@ class Profiles(Case):
         self.write("w.afa", fasta(dict(enumerate(rows))))
 
         def sixth(prior):
-            text = self.swathe("hmm", "build", "--prior", prior, "--no-weights", "--bits", 0, "w.afa").stdout.decode()
-            words = re.search(r"^ +6 (.*)", text, re.MULTILINE)[1].split()
+            done = self.swathe("hmm", "build", "--prior", prior, "--no-weights", "--information", 0, "w.afa")
+            words = re.search(r"^ +6 (.*)", done.stdout.decode(), re.MULTILINE)[1].split()
             return {letter: 0 if word == "*" else math.exp(-float(word)) for letter, word in zip(FILE_ORDER, words)}
 
         for prior in "laplace", self.write("flat.mix", "20 1\n1" + " 1" * 20):
@@ -190,13 +194,12 @@ class Profiles(Case):
 
     def test_align_keeps_every_letter_and_finds_the_columns(self):
         ancestor = self.ancestors["long"]
-        sequences = {"whole": ancestor, "flanked": "WWW" + ancestor + "*", "part": ancestor[100:160], "none": "",
+        sequences = {"whole": ancestor, "flanked": "WWW" + ancestor + "?*", "part": ancestor[100:160], "none": "",
                      "far apart": ancestor[:105] + "GS" * 200 + ancestor[105:]}
         self.write("s.fa", fasta(sequences))
 
         def align(*options):
-            text = self.swathe("hmm", "align", *options, "long.hmm", "s.fa").stdout.decode()
-            return {name: "".join(rest) for name, *rest in (record.splitlines() for record in text.split(">")[1:])}
+            return records(self.swathe("hmm", "align", *options, "long.hmm", "s.fa").stdout)
 
         for options in [], ["--global"]:
             rows = align(*options)
@@ -208,7 +211,21 @@ class Profiles(Case):
         self.assertEqual(rows["far apart"][:100] + rows["far apart"][110:], ancestor[:100] + ancestor[110:])
         self.assertEqual(align("--trim")["flanked"].replace(".", ""), ancestor)
         self.swathe("hmm", "align", "-o", "s.sto", "long.hmm", "s.fa")
-        self.assertIn(b"NAME  long\nLENG  210\n", self.swathe("hmm", "build", "--reference", "s.sto").stdout)
+        self.assertIn(b"NAME  long\nLENG  210\n", self.swathe("hmm", "build", "--hand", "s.sto").stdout)
+
+    def test_msa_by_a_trained_model(self):
+        rng = random.Random(6)
+        for alphabet, rate in (AMINO_ACIDS, 0.3), ("ACGT", 0.1):
+            ancestor = draw(rng, 60, alphabet)
+            truth = {name + i: row for i in "abcdefghij"
+                     for name, row in family(rng, ancestor, alphabet, rate).items()}
+            sequences = {"empty": "", **{name: row.replace("-", "").lower() for name, row in truth.items()}}
+            rows = records(self.swathe("msa", "--method", "hmm", self.write("s.fa", fasta(sequences))).stdout)
+            self.assertEqual({name: row.replace("-", "") for name, row in rows.items()}, sequences)
+            columns = ["".join(column) for column in zip(*rows.values())]
+            self.assertNotIn("-" * len(rows), columns)
+            consensus = (max(set(column), key=column.count) for column in columns)
+            self.assertEqual("".join(consensus).replace("-", ""), ancestor.lower())
 
     def test_compare_finds_the_shared_part(self):
         rng = random.Random(5)
@@ -250,7 +267,7 @@ class Profiles(Case):
                 (["search", "--cutoff", "tc", "both.hmm", "db.fa"], "short has no TC"),
                 (["search", "--domains", "out", "both.hmm", "db.fa"], "share a file"),
                 (["align", "both.hmm", "db.fa"], "several models"), (["compare", "long.hmm"], "just one model"),
-                (["build", "db.fa"], "db.fa", "record 2"), (["build", "--reference", "long.afa"], "no reference line"),
+                (["build", "db.fa"], "db.fa", "record 2"), (["build", "--hand", "long.afa"], "no reference line"),
                 (["build", "--type", "dna", "long.afa"], "long.afa: record 1", "not a base"),
                 (["build", "-n", "x", "long.afa", "short.afa"], "several alignments"),
                 (["build", "--prior", "bad.mix", "long.afa"], "sum to 0.9"),

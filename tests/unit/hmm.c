@@ -130,6 +130,22 @@ static void global_scores_equal_brute_force(void **state) {
     sw_hmm_work_free(&work);
 }
 
+/* One letter must be matched at one node and all others deleted, which no double can hold. */
+static void global_scores_do_not_underflow(void **state) {
+    (void)state;
+    enum { NODES = 3000 };
+    static sw_hmm_node nodes[NODES + 1];
+    for (size_t k = 0; k <= NODES; k++)
+        nodes[k] = (sw_hmm_node){{0.25F, 0.25F, 0.25F, 0.25F}, .to = {0.5F, 0, 0.5F, 1, 0, 0.5F, 0.5F}};
+    swathe_hmm_likelihood got;
+    swathe_error err;
+    assert_ok(swathe_hmm_score(&(swathe_hmm){"long", .nucleotide = true, .length = NODES, .nodes = nodes}, "A", 1, &got,
+                               &err),
+              err);
+    assert_near(got.viterbi, log(0.25) + (NODES + 1) * log(0.5), 1e-6);
+    assert_near(got.forward, got.viterbi + log(NODES), 1e-6);
+}
+
 /* Some models span all lanes, with several nodes in each. */
 static void local_scores_and_posteriors_equal_brute_force(void **state) {
     (void)state;
@@ -294,6 +310,7 @@ static void a_model_is_built_written_read_and_used(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(global_scores_equal_brute_force),
+        cmocka_unit_test(global_scores_do_not_underflow),
         cmocka_unit_test(local_scores_and_posteriors_equal_brute_force),
         cmocka_unit_test(the_viterbi_filter_equals_brute_force),
         cmocka_unit_test(coemission_is_the_sum_over_all_sequences),
