@@ -11,7 +11,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { BLOCK_ROWS = 16 };
+enum { BLOCK_CELLS = 1 << 20 };
 
 /* These sequences are known to belong, so a doubtful letter is better matched than left out. */
 static const float CAUTION = 0.3F;
@@ -102,8 +102,10 @@ static swathe_status next_block(void *context, void *memory, bool *more, swathe_
     aligner *a = context;
     block *b = memory;
     (void)err;
-    b->begin = a->next_row, b->end = a->next_row = SW_MIN(b->begin + BLOCK_ROWS, a->sequences->count);
-    *more = b->begin < b->end;
+    b->begin = a->next_row;
+    for (size_t cells = 0; cells < BLOCK_CELLS && a->next_row < a->sequences->count; a->next_row++)
+        cells += (strlen(a->sequences->rows[a->next_row].letters) + 1) * a->model->length;
+    b->end = a->next_row, *more = b->begin < b->end;
     return SWATHE_OK;
 }
 
