@@ -1,122 +1,15 @@
-/* Model against model: the best local alignment of their nodes (Soding 2005), and the chance that they emit the same
- * sequence (Lyngso, Pedersen and Nielsen 1999). */
+/* Model against model: the best local alignment of their nodes (Soding 2005), and their coemission. */
 #include "base/error.h"
 #include "base/machine.h"
-#include "hmm/model.h"
+#include "hmm/coemission.h"
 #include "io/output.h"
 #include "io/table.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { MATCH, INSERT, DELETE, STATES };
-
 /* Taken from each aligned pair of nodes, so that an alignment does not drift through columns that say nothing. */
 static const float COLUMN_SHIFT = 0.03F;
-
-static float dot(const float *a, const float *b) {
-    float sums[4] = {0};
-    for (int i = 0; i < SW_AMINO_ACIDS; i += 4)
-        for (int lane = 0; lane < 4; lane++) sums[lane] += a[i + lane] * b[i + lane];
-    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
-}
-
-/* The chance, summed over all sequences, that both models have emitted it and are in these states of two nodes. Its
- * range along a row is far past a double's. */
-typedef struct {
-    double chance[STATES][STATES];
-    int exponent;
-} cell;
-
-/* From each state of a node into one of the next, or into its own insert state. */
-typedef struct {
-    double from[STATES];
-} arrows;
-
-static arrows arrows_into(int state, const sw_hmm_node *node) {
-    const float *to = node->to;
-    return state == MATCH    ? (arrows){{to[SW_MM], to[SW_IM], to[SW_DM]}}
-           : state == INSERT ? (arrows){{to[SW_MI], to[SW_II], 0}}
-                             : (arrows){{to[SW_MD], 0, to[SW_DD]}};
-}
-
-static double both_move(const cell *from, arrows one, arrows other) {
-    double sum = 0;
-    for (int s = 0; s < STATES; s++)
-        sum +=
-            one.from[s] * (from->chance[s][MATCH] * other.from[MATCH] + from->chance[s][INSERT] * other.from[INSERT] +
-                           from->chance[s][DELETE] * other.from[DELETE]);
-    return sum;
-}
-
-enum { EMPTY = INT32_MIN / 2, LEVEL_BITS = 128 };
-
-/* Exponents are multiples of LEVEL_BITS, and neighbours mostly have the same. */
-static double rescaled(double chance, const cell *from, int exponent) {
-    return from->exponent == exponent ? chance : ldexp(chance, from->exponent - exponent);
-}
-
-/* `a` and `b` are the cell's nodes. A neighbour before node 0 is NULL. */
-static void fill_cell(const sw_hmm_node *a, const sw_hmm_node *b, const cell *above, const cell *left,
-                      const cell *corner, cell *c) {
-    *c = (cell){.exponent = above && left ? SW_MAX(SW_MAX(above->exponent, left->exponent), corner->exponent)
-                            : above       ? above->exponent
-                            : left        ? left->exponent
-                                          : 0};
-    c->chance[MATCH][MATCH] =
-        corner
-            ? dot(a->match, b->match) *
-                  rescaled(both_move(corner, arrows_into(MATCH, a - 1), arrows_into(MATCH, b - 1)), corner, c->exponent)
-            : !above && !left;
-    if (left) {
-        c->chance[INSERT][MATCH] =
-            dot(a->insert, b->match) *
-            rescaled(both_move(left, arrows_into(INSERT, a), arrows_into(MATCH, b - 1)), left, c->exponent);
-        for (int s = MATCH; s <= INSERT; s++)
-            c->chance[s][DELETE] =
-                rescaled(left->chance[s][MATCH] * b[-1].to[SW_MD] + left->chance[s][DELETE] * b[-1].to[SW_DD], left,
-                         c->exponent);
-    }
-    if (above) {
-        c->chance[MATCH][INSERT] =
-            dot(a->match, b->insert) *
-            rescaled(both_move(above, arrows_into(MATCH, a - 1), arrows_into(INSERT, b)), above, c->exponent);
-        for (int t = 0; t < STATES; t++)
-            c->chance[DELETE][t] =
-                rescaled(above->chance[MATCH][t] * a[-1].to[SW_MD] + above->chance[DELETE][t] * a[-1].to[SW_DD], above,
-                         c->exponent);
-    }
-    const double same = dot(a->insert, b->insert); /* both insert states loop, in a geometric series */
-    c->chance[INSERT][INSERT] = same * both_move(c, arrows_into(INSERT, a), arrows_into(INSERT, b)) /
-                                fmax(1 - same * a->to[SW_II] * b->to[SW_II], 1e-9);
-    double total = 0;
-    for (int s = 0; s < STATES; s++) total += c->chance[s][MATCH] + c->chance[s][INSERT] + c->chance[s][DELETE];
-    if (total == 0) c->exponent = EMPTY;
-    else if (total < 0x1p-128 || total > 0x1p128) {
-        const int by = total < 1 ? LEVEL_BITS : -LEVEL_BITS;
-        for (int i = 0; i < STATES * STATES; i++)
-            c->chance[i / STATES][i % STATES] = ldexp(c->chance[i / STATES][i % STATES], by);
-        c->exponent -= by;
-    }
-}
-
-static bool coemission_bits(const swathe_hmm *one, const swathe_hmm *other, double *bits) {
-    const size_t width = other->length + 1;
-    cell *cells = calloc(2 * width, sizeof *cells), *row = cells;
-    if (!cells) return false;
-    for (size_t i = 0; i <= one->length; i++) {
-        const cell *above = row;
-        row = cells + i % 2 * width;
-        for (size_t j = 0; j < width; j++)
-            fill_cell(one->nodes + i, other->nodes + j, i ? above + j : NULL, j ? row + j - 1 : NULL,
-                      i && j ? above + j - 1 : NULL, row + j);
-    }
-    const cell *last = row + width - 1;
-    *bits = last->exponent + log2(both_move(last, arrows_into(MATCH, one->nodes + one->length),
-                                            arrows_into(MATCH, other->nodes + other->length)));
-    free(cells);
-    return true;
-}
 
 /* The best path into a pair of states, and the nodes at which it began. */
 typedef struct {
@@ -173,7 +66,7 @@ static bool align_nodes(const swathe_hmm *one, const swathe_hmm *other, swathe_h
             const paths above = row[j].paths;
             paths *c = &row[j].paths;
             c->paired = enter_pair(&corner, before, row[j - 1].to, (path){0, {(uint16_t)(i - 1), (uint16_t)(j - 1)}});
-            c->paired.bits += log2f(dot(odds, other->nodes[j].match)) - COLUMN_SHIFT;
+            c->paired.bits += log2f(sw_dot(odds, other->nodes[j].match)) - COLUMN_SHIFT;
             move_alone(0, &above, before, row[j].to, c);
             move_alone(1, &row[j - 1].paths, row[j - 1].to, here, c);
             if (c->paired.bits > out->score)
@@ -197,7 +90,7 @@ static swathe_status check_pair(const swathe_hmm *first, const swathe_hmm *model
 /* `own_bits` is the sum of each one's coemission with itself. */
 static bool compare(const swathe_hmm *one, const swathe_hmm *other, double own_bits, swathe_hmm_comparison *out) {
     *out = (swathe_hmm_comparison){0};
-    if (!align_nodes(one, other, out) || !coemission_bits(one, other, &out->coemission)) return false;
+    if (!align_nodes(one, other, out) || !sw_coemission_bits(one, other, &out->coemission)) return false;
     out->distance = fmax(0, own_bits / 2 - out->coemission);
     return true;
 }
@@ -208,7 +101,7 @@ swathe_status swathe_hmm_compare(const swathe_hmm *one, const swathe_hmm *other,
     if (status == SWATHE_OK) status = check_pair(one, other, err);
     if (status != SWATHE_OK) return status;
     double own[2];
-    return coemission_bits(one, one, own) && coemission_bits(other, other, own + 1) &&
+    return sw_coemission_bits(one, one, own) && sw_coemission_bits(other, other, own + 1) &&
                    compare(one, other, own[0] + own[1], out)
                ? SWATHE_OK
                : sw_fail_memory(err);
@@ -260,7 +153,7 @@ swathe_status swathe_hmm_compare_files(const char *models, const char *targets, 
         bool ready = (c.own_bits = malloc(c.all.count * sizeof *c.own_bits));
 #pragma omp parallel for schedule(dynamic) reduction(&& : ready) num_threads(sw_thread_count(threads))
         for (size_t i = 0; i < c.all.count; i++)
-            ready = c.own_bits && coemission_bits(c.all.at[i], c.all.at[i], c.own_bits + i) && ready;
+            ready = c.own_bits && sw_coemission_bits(c.all.at[i], c.all.at[i], c.own_bits + i) && ready;
         status = ready ? sw_table_write(&(sw_table){output, header, count * c.targets, PAIR_WORK, put_pair, &c, threads,
                                                     observer ? observer : &(swathe_observer){0}},
                                         err)

@@ -176,7 +176,8 @@ static void follow_counts(const trainer *t, double share) {
  * chance, or it would wipe out the rare transitions that give a model its long segments. */
 static void randomise(trainer *t, bool afresh, double share) {
     for (size_t i = 0; i < sw_chance_count(t->model); i++)
-        t->counts[i] = -log((sw_random_below(&t->random, UINT32_MAX) + 0.5) / UINT32_MAX) * (afresh ? t->given[i] > 0 : t->model->chances[i]);
+        t->counts[i] = -log((sw_random_below(&t->random, UINT32_MAX) + 0.5) / UINT32_MAX) *
+                       (afresh ? t->given[i] > 0 : t->model->chances[i]);
     follow_counts(t, share);
 }
 
