@@ -11,3 +11,4 @@ kernel_benchmarks = executable('kernels', 'kernels.c', 'peers.c', 'shim.cc',
 benchmark('kernels', kernel_benchmarks, depends: swathe, timeout: 0)
 
 executable('in-memory', 'mapping/in-memory.c', dependencies: swathe_dep)
+executable('calls', 'calls.c', dependencies: [swathe_dep, dependency('libdivsufsort')])
