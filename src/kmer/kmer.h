@@ -6,7 +6,7 @@
 
 __extension__ typedef unsigned __int128 sw_kmer __attribute__((aligned(8)));
 
-static inline sw_kmer sw_kmer_mask(unsigned k) { return ((sw_kmer)1 << 2 * k) - 1; }
+static inline sw_kmer sw_kmer_mask(unsigned k) { return ((sw_kmer)1 << 2 * k % 128) - 1; }
 
 static inline sw_kmer sw_kmer_at(sw_cursor cursor, unsigned k) {
     const uint64_t low = sw_cursor_word(cursor, 0);

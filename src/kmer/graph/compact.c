@@ -134,6 +134,7 @@ SPECIALISED bool count_kmers(compactor *c, const uint8_t *record, const uint8_t 
         if (most > room && !resize(&c->kmers, most, &c->setup->budget)) return false;
         table kmers = c->kmers; /* a copy stays in registers */
         for (const entry *seen = batch; seen < last; seen++) {
+            // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): unpack fills every entry that it passes
             entry *e = entry_for(&kmers, seen->key, wide);
             e->foreign = seen->foreign;
             e->count += e->count < UINT32_MAX;
