@@ -15,13 +15,13 @@ typedef struct {
 #define FIELD(name) .offset = offsetof(settings, name)
 
 static const cli_option OPTIONS[] = {
-    {'k', "mismatches", "N", CLI_INTEGER, FIELD(find.mismatches), 0, SWATHE_FIND_MOST_MISMATCHES,
+    {0, "mismatches", "N", CLI_INTEGER, FIELD(find.mismatches), 0, SWATHE_FIND_MOST_MISMATCHES,
      "allow up to so many (0)"},
-    {'c', "count", NULL, CLI_FLAG, FIELD(count), .help = "only count each pattern's occurrences"},
+    {0, "count", NULL, CLI_FLAG, FIELD(count), .help = "only count each pattern's occurrences"},
     {'m', "max-hits", "N", CLI_INTEGER, FIELD(find.max_hits), 1, INT32_MAX,
      "leave out patterns with more occurrences (default: none is left out)"},
     {0, "mems", NULL, CLI_FLAG, FIELD(mems), .help = "the maximal exact matches of each sequence"},
-    {'l', "min-length", "N", CLI_INTEGER, FIELD(find.min_length), 1, 1000000, "of those matches (20)"},
+    {0, "min-length", "N", CLI_INTEGER, FIELD(find.min_length), 1, 1000000, "of those matches (20)"},
     {0, "load", NULL, CLI_FLAG, FIELD(load),
      .help = "copy the index into huge pages: slower to start, faster to search"},
     {'o', "output", "FILE", CLI_TEXT, FIELD(output), .help = "write here, not to standard output"},
@@ -46,7 +46,7 @@ const cli_command cli_find = {
     .name = "find",
     .summary = "Find every occurrence of patterns, or maximal exact matches, in an indexed genome",
     .operands = "PREFIX PATTERNS",
-    .example = "swathe find -k 2 ref.fa patterns.fa > sites.bed",
+    .example = "swathe find --mismatches 2 ref.fa patterns.fa > sites.bed",
     .least_operands = 2,
     .most_operands = 2,
     .options = OPTIONS,

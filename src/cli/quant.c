@@ -6,7 +6,7 @@
 
 #include <swathe/quant.h>
 
-enum { MOST_FILES = 1024, USUAL_SEED = 42 };
+enum { MOST_FILES = 1024, USUAL_SEED = 1 };
 
 typedef struct {
     swathe_quant_options quant;
@@ -27,9 +27,9 @@ static const cli_option OPTIONS[] = {
      "(default: learned from pairs; without pairs, 200)"},
     {'s', "sd", "SD", CLI_REAL, FIELD(quant.fragment_deviation), 0, SWATHE_LONGEST_FRAGMENT,
      "its standard deviation (a tenth of it)"},
-    {'b', "bootstraps", "N", CLI_INTEGER, FIELD(outputs.bootstraps), 0, 10000, "also estimate from N resamplings (0)"},
+    {'b', "bootstrap", "N", CLI_INTEGER, FIELD(outputs.bootstraps), 0, 10000, "also estimate from N resamplings (0)"},
     {0, "bootstrap-samples", "N", CLI_INTEGER, FIELD(outputs.bootstraps), 0, 10000, NULL}, /* kallisto's name */
-    {0, "seed", "N", CLI_INTEGER, FIELD(outputs.seed), 0, INT32_MAX, "of those (42)"},
+    {0, "seed", "N", CLI_INTEGER, FIELD(outputs.seed), 0, INT32_MAX, "of those (1)"},
     {0, "classes", NULL, CLI_FLAG, FIELD(outputs.classes), .help = "also write the equivalence classes"},
     {'k', "kmer", "K", CLI_INTEGER, FIELD(quant.k), SWATHE_LEAST_K, SWATHE_MOST_K, "odd, from 3 to 63 (31)"},
     {0, "save-index", "FILE", CLI_TEXT, FIELD(outputs.index),

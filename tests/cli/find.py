@@ -71,15 +71,16 @@ class Find(Case):
             wanted = [row for row in self.near if row[4] <= most]
             names = [row[3] for row in wanted]
             for prefix in "ref.fa", "sparse":
-                self.assert_same_lines(self.find("-k", most, prefix=prefix), lines(wanted))
-            self.assertEqual(self.find("-k", most, "--count"),
+                self.assert_same_lines(self.find("--mismatches", most, prefix=prefix), lines(wanted))
+            self.assertEqual(self.find("--mismatches", most, "--count"),
                              ["#pattern\tcount"] + [f"{name}\t{names.count(name)}" for name in self.patterns])
 
     def test_every_short_word_is_counted_right(self):
         words = ["".join("ACGT"[i >> 2 * at & 3] for at in range(size)) for size in (1, 2, 3) for i in range(4 ** size)]
         text = " ".join(self.genome.values())
         text += " " + reverse_complement(text)
-        self.assertEqual(self.find("-c", queries=self.write("words.fa", fasta({word: word for word in words})))[1:],
+        self.write("words.fa", fasta({word: word for word in words}))
+        self.assertEqual(self.find("--count", queries="words.fa")[1:],
                          [f"{word}\t{len(re.findall(f'(?={word})', text))}" for word in words])
 
     def test_crowded_patterns_can_be_left_out(self):
@@ -87,7 +88,8 @@ class Find(Case):
             rows = [row for row in self.near if row[4] <= most]
             names = [row[3] for row in rows]
             rare = {name for name in self.patterns if names.count(name) <= 2}
-            self.assertEqual(self.find("-k", most, "-m", 2), lines(row for row in rows if row[3] in rare))
+            self.assertEqual(self.find("--mismatches", most, "-m", 2),
+                             lines(row for row in rows if row[3] in rare))
 
     def test_maximal_matches_equal_brute_force(self):
         one = self.genome["one"]
@@ -98,7 +100,7 @@ class Find(Case):
             wanted = [row for item in queries.items() for row in maximal_matches(self.genome, *item, least)]
             wanted.sort(key=lambda row: (row[3], row[6], list(self.genome).index(row[0]), row[1], row[5], row[2]))
             self.assertGreater(len(wanted), 2)
-            self.assert_same_lines(self.find("--mems", "-l", least, queries="queries.fa"), lines(wanted))
+            self.assert_same_lines(self.find("--mems", "--min-length", least, queries="queries.fa"), lines(wanted))
 
     def test_more_output_than_a_block_holds_stays_in_order(self):
         names = [f"{i}{'x' * 240}" for i in range(2)]
@@ -112,14 +114,15 @@ class Find(Case):
     def test_the_form_of_the_file_and_the_tier_change_nothing(self):
         text = fasta({name: letters.lower().replace("t", "u") for name, letters in self.patterns.items()})
         untidy = gzip.compress(text.replace("\n", "\r\n\r\n").encode())
-        self.assertEqual(self.find("-k1", queries="-", input=untidy, env={"SWATHE_SIMD": "scalar"}), self.find("-k1"))
+        self.assertEqual(self.find("--mismatches=1", queries="-", input=untidy, env={"SWATHE_SIMD": "scalar"}),
+                         self.find("--mismatches=1"))
         self.assertEqual(self.find(queries="/dev/null"), [])
 
     def test_bad_input_is_refused(self):
         for text, *phrases in (("@a\nACGT\n+\nIIII\n@b\nAC-T\n+\nIIII\n", "record 2 (b)", "'-' is not a nucleotide"),
                                ("@a\nACGT\n+\nII\x01I\n", "not a quality"), ("@a\nACGT\n", "cut off")):
             self.assert_refused(["find", "-o", "out.bed", "ref.fa", self.write("bad.fq", text)], "bad.fq", *phrases)
-        self.assert_refused(["find", "--mems", "-k1", "ref.fa", "patterns.fa"], "mismatches")
+        self.assert_refused(["find", "--mems", "--mismatches=1", "ref.fa", "patterns.fa"], "mismatches")
         for victim in "patterns.fa", "ref.fa", "ref.fa.swathe":
             self.assert_refused(["find", "-o", victim, "ref.fa", "patterns.fa"], "overwrite")
 

@@ -89,8 +89,8 @@ class Repeats(Case):
             sequences, both = family(seed), seed % 4 > 1
             first, rest = (dict(list(sequences.items())[part]) for part in (slice(2), slice(2, None)))
             files = [self.write(name, fasta(part)) for name, part in (("all", sequences), ("1", first), ("2", rest))]
-            flags, every, reference = ["-b"] * both, substrings(sequences, both), substrings(first, False)
-            self.assertEqual(self.strings(files[0], "-l", 3, *flags),
+            flags, every, reference = ["--both-strands"] * both, substrings(sequences, both), substrings(first, False)
+            self.assertEqual(self.strings(files[0], "--min-length", 3, *flags),
                              self.listed({w: p for w, p in every.items() if len(w) >= 3 and is_maximal(p)}))
             in_all = {w: p for w, p in every.items() if {place[0] for place, *_ in p} == set(sequences)}
             in_both = {w: reference[w] + p for w, p in substrings(rest, both).items() if w in reference}
@@ -103,7 +103,7 @@ class Repeats(Case):
                       for other in places[1:] if is_maximal([places[0], other])
                       and sum(rival[0][::2] == other[0][::2] for rival in places[1:]) == 1]
             self.assertTrue(wanted)
-            self.assertCountEqual(self.rows("--unique", "-l", 3, *files[1:], *flags), wanted)
+            self.assertCountEqual(self.rows("--unique", "--min-length", 3, *files[1:], *flags), wanted)
 
     def test_the_drawn_tree_has_the_worked_nodes(self):
         for text, answers in WORKED.items():
@@ -116,7 +116,7 @@ class Repeats(Case):
             leaves = re.findall(r'(n\d+) \[shape=box, label="(\d+)"', dot)
             self.assertEqual([offset for _, offset in leaves], answers[3].split())
             self.assertEqual([paths[leaf] for leaf, _ in leaves], [text.upper()[int(at):] + "$" for _, at in leaves])
-        self.assertEqual(self.strings("text.fa", "-l", 1)["MALAMA"], [("t", 0, "+"), ("t", 4, "+")])
+        self.assertEqual(self.strings("text.fa", "--min-length", 1)["MALAMA"], [("t", 0, "+"), ("t", 4, "+")])
 
     def test_labels_stay_text(self):
         dot = self.swathe("repeats", "--dot", self.write("odd.fa", '>a"b\nx\\&\n>c\nx\n')).stdout.decode()
@@ -129,7 +129,7 @@ class Repeats(Case):
         self.assert_refused(["repeats", "--unique", "-o", "out", dna], "another sequence")
         self.assert_refused(["repeats", "--common", dna], "two or more")
         self.assert_refused(["repeats", dna, self.write("gap.fa", ">x\nAC\n>y\nA-C\n")], "gap.fa: record 2 (y)", "'-'")
-        self.assert_refused(["repeats", "-b", self.write("protein.fa", ">p\nMKLVW\n")], "only DNA")
+        self.assert_refused(["repeats", "--both-strands", self.write("protein.fa", ">p\nMKLVW\n")], "only DNA")
         self.assert_refused(["repeats", "/dev/null"], "no sequences")
         self.assert_refused(["repeats", "-o", dna, dna], "overwrite")
 
