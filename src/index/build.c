@@ -12,6 +12,7 @@
 #include <stdlib.h>
 
 enum { MOST_BUCKET_BASES = 8, MOST_KEY_BASES = 15, SPARSEST_UNASKED = 5, SHORTEST_UNASKED_K = 12, MEBIBYTE = 1 << 20 };
+enum { LEAST_BUCKET_BASES = 4, USUAL_BUCKET = 2000 }; /* a smaller bucket needs more passes of the radix sort */
 enum { AMPLE_PASSES = 32, TIGHT_PASSES = 64 };
 /* The program itself, and huge pages that are only partly used. */
 static const uint64_t OVERHEAD_BYTES = 40 * (uint64_t)MEBIBYTE;
@@ -62,6 +63,8 @@ static void describe(builder *b, uint64_t length) {
     sw_index_lay_out(b->index, &b->header, NULL);
     /* A bucket has at least 64 k-mers, so threads share no word of their table. */
     suffixes->bucket_bases = SW_MIN(b->header.k - 3, MOST_BUCKET_BASES);
+    while (suffixes->bucket_bases > LEAST_BUCKET_BASES && symbols >> 2 * suffixes->bucket_bases < USUAL_BUCKET)
+        suffixes->bucket_bases--;
     suffixes->key_bases = SW_MIN((64 - SW_SPARE_BITS - b->index->fm.samples.bits) / 2, MOST_KEY_BASES);
     sw_cover_make(&suffixes->cover, symbols);
 }

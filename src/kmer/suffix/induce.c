@@ -6,13 +6,13 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "base/machine.h"
+#include "simd/inline.h"
 
 #include <swathe/bwt.h>
 
 #include <inttypes.h>
 
 enum { AHEAD = 32 };
-#define SPECIALISED static inline __attribute__((always_inline))
 
 typedef struct {
     const void *text;
