@@ -8,9 +8,9 @@
 typedef __typeof__(VEC_OP(setzero_ps)()) sixteen_part;
 #define PART_OP(op) VEC_OP(op##_ps)
 #else
+#include "simd/inline.h"
 #include <stdbool.h>
 #include <string.h>
-#define SPECIALISED static inline __attribute__((always_inline))
 typedef float sixteen_part;
 #define PART_OP(op) plain_##op
 static inline float plain_loadu(const float *from) { return *from; }

@@ -1,6 +1,5 @@
 #include "base/array.h"
 #include "base/error.h"
-#include "base/machine.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "io/output.h"
@@ -17,8 +16,6 @@ typedef struct {
     int match, mismatch, open, extend, open2, extend2;
     bool score_only, ends_only;
 } settings;
-
-#define FIELD(name) .offset = offsetof(settings, name)
 
 static const cli_option OPTIONS[] = {
     {0, "mode", "global|local|fit|overlap|extend", CLI_CHOICE, FIELD(mode), .help = "what must be aligned (global)"},
@@ -49,9 +46,8 @@ static const cli_option OPTIONS[] = {
     {0, "word", "N", CLI_INTEGER, FIELD(files.word), 1, 1000,
      "letters that a dot stands for (default: by the lengths)"},
     {0, "format", "tsv|text|sam|paf", CLI_CHOICE, FIELD(format), .help = "of the output (tsv)"},
-    {'o', "output", "FILE", CLI_TEXT, FIELD(files.output), .help = "write here, not to standard output"},
-    {'t', "threads", "N", CLI_INTEGER, FIELD(files.threads), 1, SW_MOST_THREADS,
-     "threads (default: all that it may use)"},
+    CLI_OUTPUT(FIELD(files.output)),
+    CLI_THREADS(FIELD(files.threads)),
     {0, "shape", "auto|lanes|striped|diagonal", CLI_CHOICE, FIELD(shape),
      .help = "force a kernel; results stay the same"},
     {0, "bits", "N", CLI_INTEGER, FIELD(bits), 8, 32, "start with cells of 8, 16 or 32 bits"},
@@ -143,9 +139,7 @@ const cli_command cli_align = {
     .example = "swathe align --mode local --matrix BLOSUM62 --format text queries.fa proteins.fa",
     .least_operands = 2,
     .most_operands = 2,
-    .options = OPTIONS,
-    .option_count = SW_COUNT_OF(OPTIONS),
-    .settings_size = sizeof(settings),
+    CLI_TAKES(OPTIONS),
     .set_defaults = set_defaults,
     .run = run,
 };

@@ -1,4 +1,3 @@
-#include "base/array.h"
 #include "base/error.h"
 #include "base/machine.h"
 #include "cli/commands.h"
@@ -12,8 +11,6 @@ typedef struct {
     bool compare;
     const char *chart;
 } settings;
-
-#define FIELD(name) .offset = offsetof(settings, name)
 
 static const cli_option OPTIONS[] = {
     {0, "json", "FILE", CLI_TEXT, FIELD(bench.json), .help = "also save the results, for --compare"},
@@ -47,8 +44,6 @@ const cli_command cli_bench = {
     .operands = "[--compare A.json B.json ...]",
     .example = "swathe bench --json this.json && swathe bench --compare this.json other.json",
     .most_operands = INT_MAX,
-    .options = OPTIONS,
-    .option_count = SW_COUNT_OF(OPTIONS),
-    .settings_size = sizeof(settings),
+    CLI_TAKES(OPTIONS),
     .run = run,
 };

@@ -1,4 +1,3 @@
-#include "base/array.h"
 #include "base/error.h"
 #include "cli/commands.h"
 #include "cli/console.h"
@@ -11,15 +10,13 @@ typedef struct {
     bool inverse, suffix_array, binary;
 } settings;
 
-#define FIELD(name) .offset = offsetof(settings, name)
-
 static const cli_option OPTIONS[] = {
     {0, "inverse", NULL, CLI_FLAG, FIELD(inverse), .help = "from a transform back to its text"},
     {0, "suffix-array", NULL, CLI_FLAG, FIELD(suffix_array), .help = "the sorted suffixes' offsets, one a line"},
     {0, "sentinel", "first|last", CLI_CHOICE, FIELD(sentinel), .help = "where $ sorts (first)"},
     {0, "binary", NULL, CLI_FLAG, FIELD(binary),
      .help = "every byte is text, even $ and the last line end; a transform starts with the row of its sentinel"},
-    {'o', "output", "FILE", CLI_TEXT, FIELD(output), .help = "write here, not to standard output"},
+    CLI_OUTPUT(FIELD(output)),
 };
 
 static swathe_status run(void *context, const cli_arguments *arguments, swathe_error *err) {
@@ -39,8 +36,6 @@ const cli_command cli_bwt = {
     .operands = "[TEXT]",
     .example = "echo BANANA | swathe bwt | swathe bwt --inverse",
     .most_operands = 1,
-    .options = OPTIONS,
-    .option_count = SW_COUNT_OF(OPTIONS),
-    .settings_size = sizeof(settings),
+    CLI_TAKES(OPTIONS),
     .run = run,
 };

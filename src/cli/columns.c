@@ -1,6 +1,5 @@
 #include "base/array.h"
 #include "base/error.h"
-#include "base/machine.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "io/output.h"
@@ -17,8 +16,6 @@ typedef struct {
     const char *other, *logo, *output;
 } settings;
 
-#define FIELD(name) .offset = offsetof(settings, name)
-
 static const cli_option OPTIONS[] = {
     {0, "format", "table|consensus|blocks|covariation", CLI_CHOICE, FIELD(report),
      .help = "a row per column, FASTA, ungapped blocks, or pairs of columns (table)"},
@@ -31,9 +28,8 @@ static const cli_option OPTIONS[] = {
     {0, "pseudocounts", "N", CLI_REAL, FIELD(columns.pseudocounts), 0, 1000000,
      "add N rows' worth of the background to the frequencies (0; --compare: 1)"},
     {0, "min-block", "N", CLI_INTEGER, FIELD(least_block), 1, INT_MAX, "the fewest columns of a block (1)"},
-    {'o', "output", "FILE", CLI_TEXT, FIELD(output), .help = "write here, not to standard output"},
-    {'t', "threads", "N", CLI_INTEGER, FIELD(columns.threads), 1, SW_MOST_THREADS,
-     "threads (default: all that it may use)"},
+    CLI_OUTPUT(FIELD(output)),
+    CLI_THREADS(FIELD(columns.threads)),
 };
 
 static void set_defaults(void *context) { ((settings *)context)->columns.pseudocounts = UNSET; }
@@ -82,9 +78,7 @@ const cli_command cli_columns = {
     .example = "swathe columns --logo logo.svg family.afa > columns.tsv",
     .least_operands = 1,
     .most_operands = 1,
-    .options = OPTIONS,
-    .option_count = SW_COUNT_OF(OPTIONS),
-    .settings_size = sizeof(settings),
+    CLI_TAKES(OPTIONS),
     .set_defaults = set_defaults,
     .run = run,
 };

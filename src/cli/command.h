@@ -2,6 +2,9 @@
 #ifndef SW_CLI_COMMAND_H
 #define SW_CLI_COMMAND_H
 
+#include "base/array.h"
+#include "base/machine.h"
+
 #include <swathe/core.h>
 
 #include <stdio.h>
@@ -37,6 +40,14 @@ typedef struct {
     int least, most;
     const char *help; /* NULL hides it from --help */
 } cli_option;
+
+/* For a command's file, which calls its struct `settings`. */
+#define FIELD(name) .offset = offsetof(settings, name)
+#define CLI_TAKES(table) .options = (table), .option_count = SW_COUNT_OF(table), .settings_size = sizeof(settings)
+#define CLI_THREADS(field)                                                                                             \
+    { 't', "threads", "N", CLI_INTEGER, field, 1, SW_MOST_THREADS, "threads (default: all that it may use)" }
+#define CLI_OUTPUT(field)                                                                                              \
+    { 'o', "output", "FILE", CLI_TEXT, field, .help = "write here, not to standard output" }
 
 static inline bool cli_is_listed(const cli_option *option) { return option->help && option->kind != CLI_REFUSED; }
 

@@ -1,4 +1,3 @@
-#include "base/array.h"
 #include "base/error.h"
 #include "cli/commands.h"
 #include "cli/model_options.h"
@@ -10,12 +9,10 @@ typedef struct {
     const char *output;
 } settings;
 
-#define FIELD(name) .offset = offsetof(settings, name)
-
 static const cli_option OPTIONS[] = {
     CLI_MODEL_OPTIONS,
     {0, "variance", NULL, CLI_FLAG, FIELD(variance), .help = "write the distances' variances instead"},
-    {'o', "output", "FILE", CLI_TEXT, FIELD(output), .help = "write here, not to standard output"},
+    CLI_OUTPUT(FIELD(output)),
 };
 
 static swathe_status run(void *context, const cli_arguments *arguments, swathe_error *err) {
@@ -38,8 +35,6 @@ const cli_command cli_distance = {
     .example = "swathe distance --model tn93 --gamma 0.5 genes.afa > distances.phy",
     .least_operands = 1,
     .most_operands = 1,
-    .options = OPTIONS,
-    .option_count = SW_COUNT_OF(OPTIONS),
-    .settings_size = sizeof(settings),
+    CLI_TAKES(OPTIONS),
     .run = run,
 };

@@ -1,6 +1,4 @@
-#include "base/array.h"
 #include "base/error.h"
-#include "base/machine.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "io/output.h"
@@ -14,8 +12,6 @@ typedef struct {
     const char *output;
 } settings;
 
-#define FIELD(name) .offset = offsetof(settings, name)
-
 static const cli_option OPTIONS[] = {
     {0, "window", "N", CLI_INTEGER, FIELD(window), 1, INT_MAX, "a row for each window of N codons"},
     {0, "step", "N", CLI_INTEGER, FIELD(step), 1, INT_MAX, "codons from one window to the next (the window)"},
@@ -24,9 +20,8 @@ static const cli_option OPTIONS[] = {
      .help = "how changes to a stop count among the sites (omit, as PAML)"},
     {0, "complete-deletion", NULL, CLI_FLAG, FIELD(dnds.complete_deletion),
      .help = "drop codons with a gap in any row, not just in the pair"},
-    {'o', "output", "FILE", CLI_TEXT, FIELD(output), .help = "write here, not to standard output"},
-    {'t', "threads", "N", CLI_INTEGER, FIELD(dnds.threads), 1, SW_MOST_THREADS,
-     "threads (default: all that it may use)"},
+    CLI_OUTPUT(FIELD(output)),
+    CLI_THREADS(FIELD(dnds.threads)),
 };
 
 static swathe_status run(void *context, const cli_arguments *arguments, swathe_error *err) {
@@ -50,8 +45,6 @@ const cli_command cli_dnds = {
     .example = "swathe dnds --window 50 --step 10 genes.afa > dnds.tsv",
     .least_operands = 1,
     .most_operands = 1,
-    .options = OPTIONS,
-    .option_count = SW_COUNT_OF(OPTIONS),
-    .settings_size = sizeof(settings),
+    CLI_TAKES(OPTIONS),
     .run = run,
 };

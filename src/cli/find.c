@@ -1,6 +1,4 @@
-#include "base/array.h"
 #include "base/error.h"
-#include "base/machine.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 
@@ -12,8 +10,6 @@ typedef struct {
     bool count, mems, load;
 } settings;
 
-#define FIELD(name) .offset = offsetof(settings, name)
-
 static const cli_option OPTIONS[] = {
     {0, "mismatches", "N", CLI_INTEGER, FIELD(find.mismatches), 0, SWATHE_FIND_MOST_MISMATCHES,
      "allow up to so many (0)"},
@@ -24,9 +20,8 @@ static const cli_option OPTIONS[] = {
     {0, "min-length", "N", CLI_INTEGER, FIELD(find.min_length), 1, 1000000, "of those matches (20)"},
     {0, "load", NULL, CLI_FLAG, FIELD(load),
      .help = "copy the index into huge pages: slower to start, faster to search"},
-    {'o', "output", "FILE", CLI_TEXT, FIELD(output), .help = "write here, not to standard output"},
-    {'t', "threads", "N", CLI_INTEGER, FIELD(find.threads), 1, SW_MOST_THREADS,
-     "threads (default: all that it may use)"},
+    CLI_OUTPUT(FIELD(output)),
+    CLI_THREADS(FIELD(find.threads)),
 };
 
 static swathe_status run(void *context, const cli_arguments *arguments, swathe_error *err) {
@@ -49,8 +44,6 @@ const cli_command cli_find = {
     .example = "swathe find --mismatches 2 ref.fa patterns.fa > sites.bed",
     .least_operands = 2,
     .most_operands = 2,
-    .options = OPTIONS,
-    .option_count = SW_COUNT_OF(OPTIONS),
-    .settings_size = sizeof(settings),
+    CLI_TAKES(OPTIONS),
     .run = run,
 };

@@ -1,6 +1,4 @@
-#include "base/array.h"
 #include "base/error.h"
-#include "base/machine.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 
@@ -17,8 +15,6 @@ typedef struct {
     const char *alphabet;
 } settings;
 
-#define FIELD(name) .offset = offsetof(settings, name)
-
 static const cli_option OPTIONS[] = {
     {'k', "kmer", "K", CLI_INTEGER, FIELD(graph.k), SWATHE_LEAST_K, SWATHE_MOST_K, "odd, from 3 to 63 (31)"},
     {0, "min-count", "N", CLI_INTEGER, FIELD(graph.min_count), 1, INT32_MAX,
@@ -26,15 +22,14 @@ static const cli_option OPTIONS[] = {
     {0, "contigs", NULL, CLI_FLAG, FIELD(graph.contigs), .help = "remove tips and bubbles, and join what remains"},
     {0, "tip-length", "N", CLI_INTEGER, FIELD(graph.tip_length), 1, 100000, "the most k-mers in such a tip (2K)"},
     {0, "bubble-length", "N", CLI_INTEGER, FIELD(graph.bubble_length), 1, 100000, "and in a bubble's side (3K)"},
-    {'o', "output", "FILE", CLI_TEXT, FIELD(outputs.unitigs), .help = "write here, not to standard output"},
+    CLI_OUTPUT(FIELD(outputs.unitigs)),
     {0, "format", "fasta|gfa", CLI_CHOICE, FIELD(format), .help = "(fasta, unless FILE ends in .gfa)"},
     {0, "spectrum", "FILE", CLI_TEXT, FIELD(outputs.spectrum), .help = "also write how many k-mers have each count"},
     {0, "memory", "SIZE", CLI_SIZE, FIELD(graph.memory),
      .help = "use at most this much, such as 4G (default: 3/4 of the machine's)"},
     {0, "tmp", "DIR", CLI_TEXT, FIELD(graph.scratch),
      .help = "for input that does not fit in that (default: $TMPDIR, or /tmp)"},
-    {'t', "threads", "N", CLI_INTEGER, FIELD(graph.threads), 1, SW_MOST_THREADS,
-     "threads (default: all that it may use)"},
+    CLI_THREADS(FIELD(graph.threads)),
     {0, "de-bruijn", "ORDER", CLI_INTEGER, FIELD(order), 1, INT32_MAX,
      "read nothing; write the least cyclic sequence that has each word of this length once"},
     {0, "alphabet", "LETTERS", CLI_TEXT, FIELD(alphabet), .help = "of that sequence (ACGT)"},
@@ -64,9 +59,7 @@ const cli_command cli_graph = {
     .operands = "SEQUENCES...",
     .example = "swathe graph -k 31 --min-count 2 -o unitigs.gfa r1.fq.gz r2.fq.gz",
     .most_operands = INT32_MAX,
-    .options = OPTIONS,
-    .option_count = SW_COUNT_OF(OPTIONS),
-    .settings_size = sizeof(settings),
+    CLI_TAKES(OPTIONS),
     .set_defaults = set_defaults,
     .run = run,
 };

@@ -1,6 +1,5 @@
 #include "base/array.h"
 #include "base/error.h"
-#include "base/machine.h"
 #include "cli/console.h"
 #include "cli/hmm.h"
 
@@ -13,8 +12,6 @@ typedef struct {
     const char *output;
 } settings;
 
-#define FIELD(name) .offset = offsetof(settings, name)
-
 enum { SHARED_OPTIONS = 2 }; /* the last ones, which hmm compare has too */
 
 static const cli_option OPTIONS[] = {
@@ -26,9 +23,8 @@ static const cli_option OPTIONS[] = {
      .help = "auto goes by the output's name, or is fasta"},
     {0, "scores", NULL, CLI_FLAG, FIELD(scores),
      .help = "no alignment, but each sequence's global Forward and Viterbi scores"},
-    {'o', "output", "FILE", CLI_TEXT, FIELD(output), .help = "write here, not to standard output"},
-    {'t', "threads", "N", CLI_INTEGER, FIELD(align.threads), 1, SW_MOST_THREADS,
-     "threads (default: all that it may use)"},
+    CLI_OUTPUT(FIELD(output)),
+    CLI_THREADS(FIELD(align.threads)),
 };
 
 static swathe_status align(void *context, const cli_arguments *arguments, swathe_error *err) {
@@ -57,9 +53,7 @@ const cli_command cli_hmm_align = {
     .example = "swathe hmm align --trim -o family.sto family.hmm family.fa",
     .least_operands = 2,
     .most_operands = 2,
-    .options = OPTIONS,
-    .option_count = SW_COUNT_OF(OPTIONS),
-    .settings_size = sizeof(settings),
+    CLI_TAKES(OPTIONS),
     .run = align,
 };
 

@@ -1,5 +1,4 @@
 #include "base/array.h"
-#include "base/machine.h"
 #include "cli/console.h"
 #include "cli/hmm.h"
 
@@ -13,8 +12,6 @@ typedef struct {
     const char *output;
 } settings;
 
-#define FIELD(name) .offset = offsetof(settings, name)
-
 /* Each command has the run that ends or starts with the options that they share. */
 enum { BUILD_ONLY = 4, PRIOR_ONLY = 1 };
 
@@ -24,15 +21,14 @@ static const cli_option OPTIONS[] = {
      .help = "mixture, laplace, blosum62, none, or a file from hmm prior (mixture)"},
     {0, "information", "X", CLI_REAL, FIELD(build.bits), 0, 10,
      "blur match states to this many bits each; 0 for not at all (0.59; DNA: 0.62)"},
-    {'t', "threads", "N", CLI_INTEGER, FIELD(build.threads), 1, SW_MOST_THREADS,
-     "threads (default: all that it may use)"},
+    CLI_THREADS(FIELD(build.threads)),
     {0, "type", "auto|protein|dna", CLI_CHOICE, FIELD(alphabet), .help = "the alphabet (auto)"},
     {0, "occupancy", "X", CLI_REAL, FIELD(build.occupancy), 0, 1,
      "a match column has letters in this share of the rows (0.5)"},
     {0, "hand", NULL, CLI_FLAG, FIELD(build.by_reference),
      .help = "the match columns are those of Stockholm's RF line"},
     {0, "no-weights", NULL, CLI_FLAG, FIELD(no_weights), .help = "count near-duplicate rows in full"},
-    {'o', "output", "FILE", CLI_TEXT, FIELD(output), .help = "write here, not to standard output"},
+    CLI_OUTPUT(FIELD(output)),
     {0, "components", "N", CLI_INTEGER, FIELD(components), 1, SWATHE_HMM_MOST_COMPONENTS,
      "Dirichlet distributions in the mixture (9)"},
 };

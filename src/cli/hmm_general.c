@@ -1,6 +1,4 @@
-#include "base/array.h"
 #include "base/error.h"
-#include "base/machine.h"
 #include "cli/console.h"
 #include "cli/hmm.h"
 
@@ -13,8 +11,6 @@ typedef struct {
     int method, format, shortest, cooling, seed;
 } settings;
 
-#define FIELD(name) .offset = offsetof(settings, name)
-
 static const cli_option DECODE_OPTIONS[] = {
     {0, "format", "bed|likelihood|posteriors", CLI_CHOICE, FIELD(format),
      .help = "segments, Forward and Viterbi likelihoods, or a row a letter (bed)"},
@@ -22,7 +18,7 @@ static const cli_option DECODE_OPTIONS[] = {
      .help = "bed: the best path, or each letter's likeliest label (viterbi)"},
     {0, "label", "NAME", CLI_TEXT, FIELD(decode.label), .help = "write only this label"},
     {0, "min-length", "N", CLI_INTEGER, FIELD(shortest), 1, INT_MAX, "bed: write no shorter segment (1)"},
-    {'o', "output", "FILE", CLI_TEXT, FIELD(decode.output), .help = "write here, not to standard output"},
+    CLI_OUTPUT(FIELD(decode.output)),
 };
 
 static const cli_option TRAIN_OPTIONS[] = {
@@ -41,9 +37,8 @@ static const cli_option TRAIN_OPTIONS[] = {
     {0, "pseudocount", "X", CLI_REAL, FIELD(train.pseudocount), 0, INT_MAX, "added to each count (0)"},
     {0, "seed", "N", CLI_INTEGER, FIELD(seed), 0, INT_MAX, "for its random numbers (1)"},
     {0, "history", "FILE", CLI_TEXT, FIELD(train.history), .help = "write the likelihood at each round"},
-    {'o', "output", "FILE", CLI_TEXT, FIELD(train.output), .help = "write here, not to standard output"},
-    {'t', "threads", "N", CLI_INTEGER, FIELD(train.threads), 1, SW_MOST_THREADS,
-     "threads (default: all that it may use)"},
+    CLI_OUTPUT(FIELD(train.output)),
+    CLI_THREADS(FIELD(train.threads)),
 };
 
 static void set_defaults(void *context) {
@@ -78,9 +73,7 @@ const cli_command cli_hmm_decode = {
     .example = "swathe hmm decode --label island --min-length 200 cpg.json ref.fa > islands.bed",
     .least_operands = 2,
     .most_operands = 2,
-    .options = DECODE_OPTIONS,
-    .option_count = SW_COUNT_OF(DECODE_OPTIONS),
-    .settings_size = sizeof(settings),
+    CLI_TAKES(DECODE_OPTIONS),
     .run = decode,
 };
 
@@ -91,9 +84,7 @@ const cli_command cli_hmm_train = {
     .example = "swathe hmm train --restarts 2 -o trained.json cpg.json a.fa",
     .least_operands = 1,
     .most_operands = 2,
-    .options = TRAIN_OPTIONS,
-    .option_count = SW_COUNT_OF(TRAIN_OPTIONS),
-    .settings_size = sizeof(settings),
+    CLI_TAKES(TRAIN_OPTIONS),
     .set_defaults = set_defaults,
     .run = train,
 };

@@ -1,5 +1,3 @@
-#include "base/array.h"
-#include "base/machine.h"
 #include "cli/console.h"
 #include "cli/hmm.h"
 
@@ -11,8 +9,6 @@ typedef struct {
     int cutoff, format;
     bool no_composition;
 } settings;
-
-#define FIELD(name) .offset = offsetof(settings, name)
 
 static const cli_option OPTIONS[] = {
     {0, "evalue", "E", CLI_REAL, FIELD(search.evalue), 0, INT_MAX, "report hits up to this E-value (10)"},
@@ -29,9 +25,8 @@ static const cli_option OPTIONS[] = {
      .help = "a row for each hit or domain, or alignments to read (sequences)"},
     {0, "domains", "FILE", CLI_TEXT, FIELD(search.domains), .help = "also write the table of domains"},
     {0, "alignments", "FILE", CLI_TEXT, FIELD(search.alignments), .help = "also write the alignments"},
-    {'o', "output", "FILE", CLI_TEXT, FIELD(search.output), .help = "write here, not to standard output"},
-    {'t', "threads", "N", CLI_INTEGER, FIELD(search.threads), 1, SW_MOST_THREADS,
-     "threads (default: all that it may use)"},
+    CLI_OUTPUT(FIELD(search.output)),
+    CLI_THREADS(FIELD(search.threads)),
 };
 
 static void set_defaults(void *context) { ((settings *)context)->search = swathe_hmm_search_defaults(); }
@@ -50,9 +45,7 @@ const cli_command cli_hmm_search = {
     .example = "swathe hmm search --evalue 1e-5 --domains domains.tsv family.hmm proteins.fa > hits.tsv",
     .least_operands = 2,
     .most_operands = 2,
-    .options = OPTIONS,
-    .option_count = SW_COUNT_OF(OPTIONS),
-    .settings_size = sizeof(settings),
+    CLI_TAKES(OPTIONS),
     .set_defaults = set_defaults,
     .run = run,
 };

@@ -1,4 +1,3 @@
-#include "base/array.h"
 #include "base/error.h"
 #include "base/machine.h"
 #include "cli/commands.h"
@@ -14,11 +13,8 @@ typedef struct {
     bool check;
 } settings;
 
-#define FIELD(name) .offset = offsetof(settings, name)
-
 static const cli_option OPTIONS[] = {
-    {'t', "threads", "N", CLI_INTEGER, FIELD(index.threads), 1, SW_MOST_THREADS,
-     "threads (default: all that it may use)"},
+    CLI_THREADS(FIELD(index.threads)),
     {'p', "prefix", "PREFIX", CLI_TEXT, FIELD(prefix), .help = "write PREFIX.swathe (default: REF.fa.swathe)"},
     {0, "memory", "SIZE", CLI_SIZE, FIELD(index.memory),
      .help = "use at most this much, such as 12G (default: by the genome's size)"},
@@ -63,8 +59,6 @@ const cli_command cli_index = {
     .example = "swathe index -t 8 ref.fa",
     .least_operands = 1,
     .most_operands = 1,
-    .options = OPTIONS,
-    .option_count = SW_COUNT_OF(OPTIONS),
-    .settings_size = sizeof(settings),
+    CLI_TAKES(OPTIONS),
     .run = run,
 };

@@ -22,12 +22,10 @@ typedef struct {
     const char *insert, *shard;
 } settings;
 
-#define FIELD(name) .offset = offsetof(settings, name)
 #define ANY_COUNT .least = 0, .most = INT_MAX
 
 static const cli_option OPTIONS[] = {
-    {'t', "threads", "N", CLI_INTEGER, FIELD(job.threads), 1, SW_MOST_THREADS,
-     "threads (default: all that it may use)"},
+    CLI_THREADS(FIELD(job.threads)),
     CLI_OUTPUT_OPTIONS("sam|bam|cram|paf"),
     {0, "shard", "I/N", CLI_TEXT, FIELD(shard), .help = "map only part I of N, for swathe merge"},
     {'p', "interleaved", NULL, CLI_FLAG, FIELD(job.interleaved),
@@ -210,9 +208,7 @@ const cli_command cli_map = {
     .example = "swathe map -R '@RG\\tID:a\\tSM:s' --sort -o out.bam ref.fa r1.fq.gz r2.fq.gz",
     .least_operands = 2,
     .most_operands = INT_MAX,
-    .options = OPTIONS,
-    .option_count = SW_COUNT_OF(OPTIONS),
-    .settings_size = sizeof(settings),
+    CLI_TAKES(OPTIONS),
     .set_defaults = set_defaults,
     .run = run,
 };

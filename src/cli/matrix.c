@@ -20,8 +20,6 @@ typedef struct {
     const char *output;
 } settings;
 
-#define FIELD(name) .offset = offsetof(settings, name)
-
 static const cli_option OPTIONS[] = {
     {0, "identity", "PERCENT", CLI_REAL, FIELD(identity), 0, 100,
      "blosum: cluster rows this alike (62); pam: count only those (85)"},
@@ -36,7 +34,7 @@ static const cli_option OPTIONS[] = {
     {0, "gap-open", "N", CLI_INTEGER, FIELD(open), 0, MOST, "analyse: also give the statistics with these gap costs"},
     {0, "gap-extend", "N", CLI_INTEGER, FIELD(extend), 1, MOST, "(either alone takes the other from align's defaults)"},
     {0, "seed", "N", CLI_INTEGER, FIELD(seed), 0, INT_MAX, "simulate: for its random numbers (1)"},
-    {'o', "output", "FILE", CLI_TEXT, FIELD(output), .help = "write here, not to standard output"},
+    CLI_OUTPUT(FIELD(output)),
 };
 
 static void set_defaults(void *context) {
@@ -127,9 +125,7 @@ const cli_command cli_matrix = {
     .example = "swathe matrix build blosum --identity 62 -o mine.txt family.afa",
     .least_operands = 2,
     .most_operands = INT_MAX,
-    .options = OPTIONS,
-    .option_count = SW_COUNT_OF(OPTIONS),
-    .settings_size = sizeof(settings),
+    CLI_TAKES(OPTIONS),
     .set_defaults = set_defaults,
     .run = run,
 };

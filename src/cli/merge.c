@@ -1,4 +1,3 @@
-#include "base/array.h"
 #include "base/machine.h"
 #include "cli/commands.h"
 #include "cli/console.h"
@@ -14,11 +13,8 @@ typedef struct {
     cli_output_choices choices;
 } settings;
 
-#define FIELD(name) .offset = offsetof(settings, name)
-
 static const cli_option OPTIONS[] = {
-    {'t', "threads", "N", CLI_INTEGER, FIELD(job.threads), 1, SW_MOST_THREADS,
-     "threads (default: all that it may use)"},
+    CLI_THREADS(FIELD(job.threads)),
     CLI_OUTPUT_OPTIONS("sam|bam|cram"),
     {0, "reference", "FILE", CLI_TEXT, FIELD(job.reference),
      .help = "the FASTA file, without which CRAM stores every base"},
@@ -50,9 +46,7 @@ const cli_command cli_merge = {
                "--sort -o sample.bam part?.bam",
     .least_operands = 1,
     .most_operands = INT_MAX,
-    .options = OPTIONS,
-    .option_count = SW_COUNT_OF(OPTIONS),
-    .settings_size = sizeof(settings),
+    CLI_TAKES(OPTIONS),
     .set_defaults = set_defaults,
     .run = run,
 };

@@ -21,8 +21,7 @@ typedef struct {
     {0, "invariant", "SHARE", CLI_REAL, FIELD(model.options.invariant), 0, 1, "sites that never change (0)"}, \
     {0, "complete-deletion", NULL, CLI_FLAG, FIELD(model.options.complete_deletion), \
      .help = "drop columns with a gap in any row, not just in the pair"}, \
-    {'t', "threads", "N", CLI_INTEGER, FIELD(model.options.threads), 1, SW_MOST_THREADS, \
-     "threads (default: all that it may use)"}
+    CLI_THREADS(FIELD(model.options.threads))
 /* clang-format on */
 
 static inline swathe_distance_options cli_model_options(const cli_model *given) {

@@ -1,6 +1,5 @@
 #include "base/array.h"
 #include "base/error.h"
-#include "base/machine.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "io/output.h"
@@ -16,8 +15,6 @@ typedef struct {
     int method, sites, width[2], seed;
     const char *output, *site_table, *logos;
 } settings;
-
-#define FIELD(name) .offset = offsetof(settings, name)
 
 static const cli_option OPTIONS[] = {
     {0, "method", "em|gibbs|patterns", CLI_CHOICE, FIELD(method),
@@ -37,9 +34,8 @@ static const cli_option OPTIONS[] = {
     {0, "all-patterns", "FILE", CLI_TEXT, FIELD(motif.all_patterns), .help = "patterns: also list every one"},
     {0, "site-table", "FILE", CLI_TEXT, FIELD(site_table), .help = "also list the motifs' sites"},
     {0, "logos", "PREFIX", CLI_TEXT, FIELD(logos), .help = "also draw PREFIX1.svg, PREFIX2.svg and so on"},
-    {'o', "output", "FILE", CLI_TEXT, FIELD(output), .help = "write here, not to standard output"},
-    {'t', "threads", "N", CLI_INTEGER, FIELD(motif.threads), 1, SW_MOST_THREADS,
-     "threads (default: all that it may use)"},
+    CLI_OUTPUT(FIELD(output)),
+    CLI_THREADS(FIELD(motif.threads)),
 };
 
 static void set_defaults(void *context) {
@@ -87,9 +83,7 @@ const cli_command cli_motif_find = {
     .example = "swathe motif find --motifs 2 --logos logo promoters.fa > motifs.meme",
     .least_operands = 1,
     .most_operands = 1,
-    .options = OPTIONS,
-    .option_count = SW_COUNT_OF(OPTIONS),
-    .settings_size = sizeof(settings),
+    CLI_TAKES(OPTIONS),
     .set_defaults = set_defaults,
     .run = run,
 };

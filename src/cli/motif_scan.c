@@ -1,6 +1,4 @@
-#include "base/array.h"
 #include "base/error.h"
-#include "base/machine.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "io/output.h"
@@ -13,8 +11,6 @@ typedef struct {
     int alphabet;
 } settings;
 
-#define FIELD(name) .offset = offsetof(settings, name)
-
 static const cli_option OPTIONS[] = {
     {0, "pattern", "P", CLI_TEXTS, FIELD(patterns),
      .help = "in place of MOTIFS, such as 'N-{P}-[ST]-{P}'; may be repeated"},
@@ -25,9 +21,8 @@ static const cli_option OPTIONS[] = {
      "add N sites' worth of the background (0.1)"},
     {0, "one-strand", NULL, CLI_FLAG, FIELD(scan.one_strand), .help = "only the strand given"},
     {0, "type", "auto|dna|protein", CLI_CHOICE, FIELD(alphabet), .help = "of the sequences (auto)"},
-    {'o', "output", "FILE", CLI_TEXT, FIELD(scan.output), .help = "write here, not to standard output"},
-    {'t', "threads", "N", CLI_INTEGER, FIELD(scan.threads), 1, SW_MOST_THREADS,
-     "threads (default: all that it may use)"},
+    CLI_OUTPUT(FIELD(scan.output)),
+    CLI_THREADS(FIELD(scan.threads)),
 };
 
 static void set_defaults(void *context) { ((settings *)context)->scan = swathe_scan_defaults(); }
@@ -56,9 +51,7 @@ const cli_command cli_motif_scan = {
     .example = "swathe motif find promoters.fa | swathe motif scan --pvalue 1e-5 - ref.fa > hits.tsv",
     .least_operands = 1,
     .most_operands = 2,
-    .options = OPTIONS,
-    .option_count = SW_COUNT_OF(OPTIONS),
-    .settings_size = sizeof(settings),
+    CLI_TAKES(OPTIONS),
     .set_defaults = set_defaults,
     .run = run,
 };

@@ -1,6 +1,4 @@
-#include "base/array.h"
 #include "base/error.h"
-#include "base/machine.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "io/output.h"
@@ -20,8 +18,6 @@ typedef struct {
     bool score, convert;
 } settings;
 
-#define FIELD(name) .offset = offsetof(settings, name)
-
 static const cli_option OPTIONS[] = {
     {0, "method", "consistency|progressive|segments|exact|hmm", CLI_CHOICE, FIELD(method),
      .help = "progressive is the fastest; exact is for a few short sequences (consistency)"},
@@ -38,9 +34,8 @@ static const cli_option OPTIONS[] = {
     {0, "gap-extend", "N", CLI_INTEGER, FIELD(extend), 0, MOST, "(1; DNA: 2)"},
     {0, "format", "auto|fasta|clustal|stockholm|phylip", CLI_CHOICE, FIELD(format),
      .help = "auto goes by the ending of -o, and is else FASTA"},
-    {'o', "output", "FILE", CLI_TEXT, FIELD(output), .help = "write here, not to standard output"},
-    {'t', "threads", "N", CLI_INTEGER, FIELD(msa.threads), 1, SW_MOST_THREADS,
-     "threads (default: all that it may use)"},
+    CLI_OUTPUT(FIELD(output)),
+    CLI_THREADS(FIELD(msa.threads)),
 };
 
 static void set_defaults(void *context) {
@@ -132,9 +127,7 @@ const cli_command cli_msa = {
     .example = "swathe msa family.fa > aligned.afa",
     .least_operands = 1,
     .most_operands = 1,
-    .options = OPTIONS,
-    .option_count = SW_COUNT_OF(OPTIONS),
-    .settings_size = sizeof(settings),
+    CLI_TAKES(OPTIONS),
     .set_defaults = set_defaults,
     .run = run,
 };

@@ -1,6 +1,4 @@
-#include "base/array.h"
 #include "base/error.h"
-#include "base/machine.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 
@@ -14,8 +12,6 @@ typedef struct {
     bool single, forward, reverse;
     swathe_lane lanes[MOST_FILES];
 } settings;
-
-#define FIELD(name) .offset = offsetof(settings, name)
 
 static const cli_option OPTIONS[] = {
     {'o', "output-dir", "DIR", CLI_TEXT, FIELD(outputs.folder), .help = "for abundance.tsv and the other results"},
@@ -34,8 +30,7 @@ static const cli_option OPTIONS[] = {
     {'k', "kmer", "K", CLI_INTEGER, FIELD(quant.k), SWATHE_LEAST_K, SWATHE_MOST_K, "odd, from 3 to 63 (31)"},
     {0, "save-index", "FILE", CLI_TEXT, FIELD(outputs.index),
      .help = "keep the index, to give as TRANSCRIPTS later; reads are then optional"},
-    {'t', "threads", "N", CLI_INTEGER, FIELD(quant.threads), 1, SW_MOST_THREADS,
-     "threads (default: all that it may use)"},
+    CLI_THREADS(FIELD(quant.threads)),
     {0, "plaintext", .kind = CLI_IGNORED},
 };
 
@@ -65,9 +60,7 @@ const cli_command cli_quant = {
     .example = "swathe quant -o sample1 transcripts.fa r1.fq.gz r2.fq.gz",
     .least_operands = 1,
     .most_operands = 1 + MOST_FILES,
-    .options = OPTIONS,
-    .option_count = SW_COUNT_OF(OPTIONS),
-    .settings_size = sizeof(settings),
+    CLI_TAKES(OPTIONS),
     .set_defaults = set_defaults,
     .run = run,
 };

@@ -1,6 +1,4 @@
-#include "base/array.h"
 #include "base/error.h"
-#include "base/machine.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 
@@ -12,8 +10,6 @@ typedef struct {
     bool common, unique, dot;
 } settings;
 
-#define FIELD(name) .offset = offsetof(settings, name)
-
 static const cli_option OPTIONS[] = {
     {0, "common", NULL, CLI_FLAG, FIELD(common),
      .help = "the longest common substring of two files, or of all the sequences in one"},
@@ -23,9 +19,8 @@ static const cli_option OPTIONS[] = {
     {0, "min-length", "N", CLI_INTEGER, FIELD(repeats.min_length), 1, INT32_MAX, "of repeats and unique matches (20)"},
     {0, "both-strands", NULL, CLI_FLAG, FIELD(repeats.both_strands), .help = "also match reverse complements"},
     {0, "type", "auto|dna|text", CLI_CHOICE, FIELD(kind), .help = "in DNA, N matches nothing (auto)"},
-    {'o', "output", "FILE", CLI_TEXT, FIELD(repeats.output), .help = "write here, not to standard output"},
-    {'t', "threads", "N", CLI_INTEGER, FIELD(repeats.threads), 1, SW_MOST_THREADS,
-     "threads (default: all that it may use)"},
+    CLI_OUTPUT(FIELD(repeats.output)),
+    CLI_THREADS(FIELD(repeats.threads)),
 };
 
 static swathe_status run(void *context, const cli_arguments *arguments, swathe_error *err) {
@@ -47,8 +42,6 @@ const cli_command cli_repeats = {
     .example = "swathe repeats --unique --both-strands a.fa b.fa > mums.tsv",
     .least_operands = 1,
     .most_operands = 2,
-    .options = OPTIONS,
-    .option_count = SW_COUNT_OF(OPTIONS),
-    .settings_size = sizeof(settings),
+    CLI_TAKES(OPTIONS),
     .run = run,
 };

@@ -1,5 +1,3 @@
-#include "base/array.h"
-#include "base/machine.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "io/output.h"
@@ -14,8 +12,6 @@ typedef struct {
     int kind, format;
     bool no_mask, no_composition;
 } settings;
-
-#define FIELD(name) .offset = offsetof(settings, name)
 
 static const cli_option OPTIONS[] = {
     {0, "evalue", "E", CLI_REAL, FIELD(search.evalue), 0, MOST_EVALUE, "report every hit up to this E-value (10)"},
@@ -45,9 +41,8 @@ static const cli_option OPTIONS[] = {
      .help = "do not correct E-values for biased composition"},
     {0, "format", "tsv|text", CLI_CHOICE, FIELD(format), .help = "BLAST's 12 columns, or alignments to read (tsv)"},
     {0, "raw-score", NULL, CLI_FLAG, FIELD(search.raw_score), .help = "add the score as a 13th column"},
-    {'o', "output", "FILE", CLI_TEXT, FIELD(search.output), .help = "write here, not to standard output"},
-    {'t', "threads", "N", CLI_INTEGER, FIELD(search.threads), 1, SW_MOST_THREADS,
-     "threads (default: all that it may use)"},
+    CLI_OUTPUT(FIELD(search.output)),
+    CLI_THREADS(FIELD(search.threads)),
 };
 
 static void set_defaults(void *context) { ((settings *)context)->search = swathe_search_defaults(); }
@@ -74,9 +69,7 @@ const cli_command cli_search = {
     .example = "swathe search --evalue 0.001 queries.fa proteins.fa > hits.tsv",
     .least_operands = 2,
     .most_operands = 2,
-    .options = OPTIONS,
-    .option_count = SW_COUNT_OF(OPTIONS),
-    .settings_size = sizeof(settings),
+    CLI_TAKES(OPTIONS),
     .set_defaults = set_defaults,
     .run = run,
 };

@@ -15,8 +15,6 @@ typedef struct {
     const char *output, *svg, *ages;
 } settings;
 
-#define FIELD(name) .offset = offsetof(settings, name)
-
 static const cli_option OPTIONS[] = {
     {0, "method", "nj|upgma", CLI_CHOICE, FIELD(method), .help = "neighbour joining, or UPGMA (nj)"},
     CLI_MODEL_OPTIONS,
@@ -64,9 +62,7 @@ const cli_command cli_tree = {
     .example = "swathe tree --bootstrap 100 --midpoint --svg tree.svg family.afa > tree.nwk",
     .least_operands = 1,
     .most_operands = 1,
-    .options = OPTIONS,
-    .option_count = SW_COUNT_OF(OPTIONS),
-    .settings_size = sizeof(settings),
+    CLI_TAKES(OPTIONS),
     .set_defaults = set_defaults,
     .run = run,
 };

@@ -1,6 +1,7 @@
 #include "kmer/graph/compact.h"
 
 #include "kmer/graph/join.h"
+#include "simd/inline.h"
 
 #include <swathe/graph.h>
 
@@ -16,7 +17,6 @@ enum {
     BATCH = 128
 };
 static const uint32_t MANY = UINT32_MAX;
-#define SPECIALISED static inline __attribute__((always_inline))
 
 /* The key is the lesser strand. A k-mer's strands are twice its entry's number, plus 1 for the other one. */
 typedef struct {

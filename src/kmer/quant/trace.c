@@ -3,7 +3,7 @@
  * each prefetch for the next. */
 #include "kmer/quant/trace.h"
 
-#define SPECIALISED static inline __attribute__((always_inline))
+#include "simd/inline.h"
 
 typedef struct {
     const sw_dna *read;
