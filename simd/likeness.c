@@ -31,6 +31,21 @@ static uint32_t common_bits(const uint64_t *a, const uint64_t *b, size_t words) 
     return count;
 }
 
+static void compare_rows(const uint8_t *a, const uint8_t *b, size_t length, uint32_t *paired, uint32_t *equal) {
+    enum { WIDTH = SW_WIDEST_VECTOR, ROUND = UINT8_MAX * WIDTH };
+    uint32_t all_paired = 0, all_equal = 0;
+    for (size_t first = 0; first < length; first += ROUND) {
+        uint8_t pairs[WIDTH] = {0}, equals[WIDTH] = {0};
+        for (size_t at = first; at < length && at < first + ROUND; at += WIDTH)
+            for (size_t l = 0; l < WIDTH; l++) {
+                pairs[l] += (a[at + l] != 0) & (b[at + l] != 0);
+                equals[l] += (a[at + l] != 0) & (a[at + l] == b[at + l]);
+            }
+        for (size_t l = 0; l < WIDTH; l++) all_paired += pairs[l], all_equal += equals[l];
+    }
+    *paired = all_paired, *equal = all_equal;
+}
+
 static void best_segments(const int8_t *restrict scores, size_t columns, const uint8_t *restrict text, size_t length,
                           int16_t *restrict running, int16_t *restrict best) {
     for (size_t i = 0; i < length; i++) {
@@ -44,4 +59,4 @@ static void best_segments(const int8_t *restrict scores, size_t columns, const u
     }
 }
 
-const sw_likeness_kernels SW_TIER_TABLE(sw_likeness) = {common_subsequences, common_bits, best_segments};
+const sw_likeness_kernels SW_TIER_TABLE(sw_likeness) = {common_subsequences, common_bits, compare_rows, best_segments};

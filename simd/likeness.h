@@ -18,6 +18,9 @@ typedef struct {
                                 sw_lane_words *memory, uint32_t *lengths);
     /* How many bits are set in both. */
     uint32_t (*common_bits)(const uint64_t *a, const uint64_t *b, size_t words);
+    /* Of two aligned rows in which 0 is a gap: the columns with two letters, and with two equal ones. `length` is a
+     * multiple of SW_WIDEST_VECTOR. */
+    void (*compare_rows)(const uint8_t *a, const uint8_t *b, size_t length, uint32_t *paired, uint32_t *equal);
     /* The best score of an ungapped segment on each diagonal, up to 16,000. scores[code * columns + j] is for the code
      * against column j. Cell (i, j) is on diagonal length - 1 - i + j. Both `running` and `best` start zeroed. */
     void (*best_segments)(const int8_t *scores, size_t columns, const uint8_t *text, size_t length, int16_t *running,

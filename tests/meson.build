@@ -6,7 +6,9 @@ test_includes = [includes, include_directories('.')]
 
 foreach name : [
   'band',
+  'likeness',
   'pairs',
+  'posterior',
   'profile',
   'reads',
   'scan',
@@ -58,7 +60,9 @@ foreach name : [
   'shards',
   'sheets',
   'align',
+  'alignments',
   'matrix',
+  'msa',
   'hmm',
   'markov',
   'find',

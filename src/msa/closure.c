@@ -15,6 +15,22 @@ bool sw_closure_init(sw_closure *c, sw_family *f) {
     return true;
 }
 
+static inline int reached_by(const sw_closure *c, sw_letter a, sw_letter b, sw_letter letter) {
+    return sw_closure_reaches(c, a, letter) + sw_closure_reaches(c, b, letter);
+}
+
+/* The first letter from `low` on that a or b reaches, or the sequence's end. It is mostly near, or there is none. */
+static sw_letter first_reached(const sw_closure *c, sw_letter a, sw_letter b, sw_letter low) {
+    sw_letter high = {low.sequence, (uint32_t)sw_length_of(c->family, low.sequence)};
+    if (!high.position || !reached_by(c, a, b, (sw_letter){high.sequence, high.position - 1})) return high;
+    for (uint32_t step = 1; low.position < high.position; step = SW_MIN(2 * step, SW_CLOSURE_LONGEST)) {
+        const sw_letter probe = {low.sequence, low.position + SW_MIN(step - 1, (high.position - low.position) / 2)};
+        if (reached_by(c, a, b, probe)) high = probe;
+        else low.position = probe.position + 1;
+    }
+    return low;
+}
+
 void sw_closure_join(sw_closure *c, sw_letter a, sw_letter b) {
     const size_t count = c->family->count;
     uint16_t *restrict joined = c->joined;
@@ -23,11 +39,10 @@ void sw_closure_join(sw_closure *c, sw_letter a, sw_letter b) {
     /* Whatever one of the two reached, and the other did not, now has all that is before either before it. */
     for (uint32_t s = 0; s < count; s++) {
         const uint32_t length = (uint32_t)sw_length_of(c->family, s);
-        for (sw_letter at = {s, SW_MAX(joined[s], 1) - 1}; at.position < length; at.position++) {
-            const int reached = sw_closure_reaches(c, a, at) + sw_closure_reaches(c, b, at);
-            if (reached == 2) break;
+        for (sw_letter at = first_reached(c, a, b, (sw_letter){s, SW_MAX(joined[s], 1) - 1});
+             at.position < length && reached_by(c, a, b, at) == 1; at.position++) {
             uint16_t *restrict row = row_of(c, at);
-            for (size_t t = 0; reached && t < count; t++) row[t] = SW_MAX(row[t], joined[t]);
+            for (size_t t = 0; t < count; t++) row[t] = SW_MAX(row[t], joined[t]);
         }
     }
 }

@@ -8,14 +8,19 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_UNITS = 256, MOST_DENSE_CELLS = 1 << 25 };
+/* The time goes as the square of the units' total length. */
+enum { FEWEST_UNITS = 8, MOST_UNITS = 64, MOST_UNIT_LETTERS = 24000 };
+enum { MOST_DENSE_CELLS = 1 << 25, MOST_REFINED = 20000 };
+
+/* What a unit says of its own columns counts double. */
+static const float OWN_CHANCE = 2;
 
 /* A unit, or a set of them that has been aligned. */
 typedef struct {
     sw_chances support;
     sw_group group;
-    uint32_t *places; /* among its parent's columns, and in the end the family's */
-    size_t length, parent;
+    uint32_t *places;      /* among its parent's columns, and in the end the family's */
+    size_t length, parent; /* the root's parent is 0 */
     float weight;
     atomic_int children_done;
 } cluster;
@@ -33,19 +38,19 @@ typedef struct {
     sw_support_memory *memories; /* one for each thread */
 } job;
 
-/* The time goes as the square of the units' total length. */
 static size_t affordable_units(const sw_family *f) {
     const size_t mean = f->starts[f->count] / f->count + 1;
-    return SW_MIN((size_t)48, (size_t)40000 / mean);
+    return SW_MIN(MOST_UNITS, MOST_UNIT_LETTERS / mean);
 }
 
+/* The node to be split next is the deepest, with some regard to its size. Equal sequences stay together. */
 static void cut_into_units(job *j, sw_guide *g) {
     j->units[j->count++] = g->nodes + g->count - 1;
     for (const size_t most = affordable_units(j->family); j->count < most;) {
         size_t widest = 0;
         float most_spread = 0;
         for (size_t u = 0; u < j->count; u++) {
-            const float spread = j->units[u]->height * powf((float)j->units[u]->size, 0.25f);
+            const float spread = j->units[u]->height * powf((float)j->units[u]->size, 0.1f);
             if (spread > most_spread) widest = u, most_spread = spread;
         }
         if (most_spread == 0) break;
@@ -55,16 +60,38 @@ static void cut_into_units(job *j, sw_guide *g) {
     }
 }
 
+static float variety_of(const sw_group *group) {
+    size_t kinds = 0;
+    for (size_t c = 0; c < group->length; c++)
+        for (int a = 0; a < SW_PROFILE_LETTERS; a++) kinds += group->sites[c].letters[a] > 0;
+    return (float)kinds / (float)(group->length + 1);
+}
+
+/* The less varied of two units should give the rows, which cost by their letters. */
+static void sort_units(job *j) {
+    float varieties[MOST_UNITS];
+    for (size_t u = 0; u < j->count; u++) {
+        sw_guide_node *unit = j->units[u];
+        const float variety = variety_of(&unit->group);
+        size_t at = u;
+        for (; at && varieties[at - 1] > variety; at--)
+            varieties[at] = varieties[at - 1], j->units[at] = j->units[at - 1];
+        varieties[at] = variety, j->units[at] = unit;
+    }
+}
+
+/* A large group weighs less than its members together, or it would outvote all others. */
+static float weight_of(const sw_guide_node *unit) { return powf(unit->group.weight, 0.6f); }
+
 static bool prepare(job *j) {
+    sort_units(j);
     float total = 0;
-    for (size_t u = 0; u < j->count; u++) total += powf(j->units[u]->group.weight, 1);
+    for (size_t u = 0; u < j->count; u++) total += weight_of(j->units[u]);
     for (size_t u = 0; u < j->count; u++) {
         sw_guide_node *unit = j->units[u];
         if (!sw_side_prepare(j->sides + u, &j->family->model, &unit->group)) return false;
-        j->clusters[u] = (cluster){.group = unit->group,
-                                   .places = unit->places,
-                                   .length = unit->length,
-                                   .weight = powf(unit->group.weight, 1) / total};
+        j->clusters[u] = (cluster){
+            .group = unit->group, .places = unit->places, .length = unit->length, .weight = weight_of(unit) / total};
         j->first_row[u + 1] = j->first_row[u] + unit->length;
     }
     j->pairs = calloc(j->count * j->count, sizeof *j->pairs);
@@ -73,7 +100,7 @@ static bool prepare(job *j) {
     if (!j->pairs || !j->memories || !j->row_weights) return false;
     for (size_t u = 0; u < j->count; u++)
         for (size_t c = 0; c < j->sides[u].length; c++)
-            j->row_weights[j->first_row[u] + c] = j->clusters[u].weight * powf(j->sides[u].filled.at[c], 1);
+            j->row_weights[j->first_row[u] + c] = j->clusters[u].weight * j->sides[u].filled.at[c];
     return sw_triangle_init(&j->distances, j->count);
 }
 
@@ -81,6 +108,7 @@ static bool pair_with_earlier(void *context, size_t number, int thread) {
     job *j = context;
     sw_pairer *p = j->family->pairers + thread;
     const size_t v = j->count - 1 - number;
+    p->striped_side = NULL;
     for (size_t u = 0; u < v; u++) {
         if (!sw_find_chances(p, j->sides + u, j->sides + v)) return false;
         const sw_chances *found = &p->chances;
@@ -93,9 +121,8 @@ static bool pair_with_earlier(void *context, size_t number, int thread) {
                 const sw_chance cell = kept->cells.at[k] = found->cells.at[k];
                 sureness += cell.chance * cell.chance * j->sides[u].filled.at[r] * j->sides[v].filled.at[cell.column];
             }
-        const float a = j->sides[u].mean_length, b = j->sides[v].mean_length;
-        *sw_triangle_at(&j->distances, u, v) =
-            2 - SW_MIN(sureness / (0.5f * SW_MIN(a, b) + (1 - 0.5f) * SW_MAX(a, b) + 1), 2);
+        const float length = (j->sides[u].mean_length + j->sides[v].mean_length) / 2;
+        *sw_triangle_at(&j->distances, u, v) = 2 - SW_MIN(sureness / (length + 1), 2);
     }
     return true;
 }
@@ -126,25 +153,22 @@ static bool gather_support(void *context, size_t u, int thread) {
         uint32_t *first = m->first.at + j->first_row[z], at = first[rows];
         if (z > u) transpose(pair, m->columns, rows, first, m->cells.at);
         else if (z == u)
-            for (uint32_t r = rows; r--; first[r] = at) m->cells.at[at++] = (sw_chance){r, 1};
+            for (uint32_t r = rows; r--; first[r] = at) m->cells.at[at++] = (sw_chance){r, OWN_CHANCE};
         else {
             memcpy(m->cells.at + at, pair->cells.at, pair->first.at[0] * sizeof *pair->cells.at);
             for (uint32_t r = 0; r < rows; r++) first[r] = at + pair->first.at[r];
         }
     }
-    if (0 > 0)
-        for (uint32_t k = 0; k < m->first.at[0]; k++)
-            m->cells.at[k].chance *= 1 - 0 + 0 * j->sides[u].filled.at[m->cells.at[k].column];
     return true;
 }
 
 static bool join_clusters(job *j, size_t n, int thread) {
     cluster *whole = j->clusters + n, *a = j->clusters + j->joins[n - j->count].child[0];
     cluster *b = j->clusters + j->joins[n - j->count].child[1];
-    sw_pairer *p = j->family->pairers + thread;
     sw_support_memory *memory = j->memories + thread;
     const sw_group *groups[] = {&a->group, &b->group};
     uint32_t *places[] = {a->places, b->places};
+    sw_pairer *p = j->family->pairers + thread;
     if (a->length * b->length > MOST_DENSE_CELLS) {
         if (!sw_align_groups(p, groups, places, &whole->length)) return false;
     } else {
@@ -200,12 +224,17 @@ static void release(job *j) {
 }
 
 swathe_status sw_align_by_consistency(sw_family *f) {
-    if (f->count < 3 || affordable_units(f) < 8) return sw_align_progressively(f);
+    if (f->count < 3) return sw_align_progressively(f);
+    /* Where the guide tree decides more than the order of single sequences, it is refined from a first alignment. */
+    const size_t units = affordable_units(f);
+    swathe_status status = f->count > units && f->count <= MOST_REFINED ? sw_align_progressively(f) : SWATHE_OK;
+    if (status != SWATHE_OK) return status;
+    if (units < SW_MIN(f->count, FEWEST_UNITS)) return sw_align_progressively(f);
     job *j = calloc(1, sizeof *j);
     if (!j) return sw_fail_memory(f->err);
     j->family = f;
     sw_guide g;
-    swathe_status status = sw_guide_build(f, &g);
+    status = sw_guide_build(f, &g);
     if (status == SWATHE_OK) cut_into_units(j, &g), status = sw_guide_climb(&g);
     if (status == SWATHE_OK) f->columns = j->units[0]->length;
     if (status == SWATHE_OK && j->count > 1) status = align_units(j);

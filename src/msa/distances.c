@@ -18,19 +18,25 @@ typedef struct {
     size_t words, word_length; /* of a set of k-mers, and k */
     uint64_t *sets;            /* the members', then the others' */
     uint32_t *set_sizes;
+    uint8_t *rows; /* of the alignment, in the same order */
+    size_t width;
 } job;
+
+/* The members are numbered first, then the others. */
+static size_t sequence_at(const job *j, size_t number) {
+    return number < j->members.count ? j->members.at[number] : j->others.at[number - j->members.count];
+}
 
 static float *row_of(const job *j, size_t other) {
     return j->cells + (j->triangular ? other * (other - 1) / 2 : other * j->members.count);
 }
 
 /* The share of the shorter sequence's letters that it lacks in common with the other, beyond chance. What chance gives
- * is from the Bernoulli matching model (Boutet de Monvel 1999); without it a fragment would seem close to all. */
+ * is taken as if each pair of letters matched independently with chance p; without it a fragment would seem close to
+ * all. */
 static inline float subsequence_distance(float common, float shorter, float longer, float p) {
     const float by_chance = (2 * sqrtf(p * shorter * longer) - p * (shorter + longer)) / (1 - p);
     const float expected = p * longer < shorter ? SW_MIN(by_chance, 0.9f * shorter) : 0.9f * shorter;
-    if (0 == 1) return sqrtf(shorter + longer - 2 * common) / (common + 1);
-    if (0 == 2) return (shorter + longer - 2 * common) / (common + 1);
     return (shorter - common) / (shorter - expected + 1) + 0.2f * (longer - shorter) / (longer + 1);
 }
 
@@ -72,7 +78,7 @@ static bool compare_by_subsequences(void *context, size_t block, int thread) {
 
 static bool collect_words(void *context, size_t number, int thread) {
     const job *j = context;
-    const size_t s = number < j->members.count ? j->members.at[number] : j->others.at[number - j->members.count];
+    const size_t s = sequence_at(j, number);
     const uint8_t *codes = sw_codes_of(j->family, s);
     const int bits = j->family->model.nucleotide ? 3 : 5;
     uint64_t *set = j->sets + number * j->words, word = 0;
@@ -114,6 +120,43 @@ static swathe_status measure_by_words(job *j) {
     return status;
 }
 
+static bool compare_by_rows(void *context, size_t other, int thread) {
+    const job *j = context;
+    const uint8_t *own = j->rows + (j->triangular ? other : j->members.count + other) * j->width;
+    const float length = (float)sw_length_of(j->family, j->others.at[other]);
+    (void)thread;
+    for (size_t m = 0; m < (j->triangular ? other : j->members.count); m++) {
+        uint32_t paired, equal;
+        j->kernels->compare_rows(own, j->rows + m * j->width, j->width, &paired, &equal);
+        const float longer = SW_MAX(length, (float)sw_length_of(j->family, j->members.at[m]));
+        /* Unpaired letters count in part, or a fragment would seem close to all. */
+        row_of(j, other)[m] = 1 - (float)equal / ((float)paired + 0.6f * (longer - (float)paired) + 1);
+    }
+    return true;
+}
+
+/* Columns that few rows have letters in are left out: a large alignment has many. */
+static swathe_status measure_by_rows(job *j) {
+    const sw_family *f = j->family;
+    const size_t count = j->members.count + (j->triangular ? 0 : j->others.count);
+    uint32_t *kept = calloc(f->columns, sizeof *kept), columns = 0;
+    if (!kept) return sw_fail_memory(f->err);
+    for (size_t m = 0; m < j->members.count; m++)
+        for (size_t at = f->starts[j->members.at[m]]; at < f->starts[j->members.at[m] + 1]; at++) kept[f->places[at]]++;
+    for (size_t c = 0; c < f->columns; c++) kept[c] = kept[c] > j->members.count / 50 ? ++columns : 0;
+    j->width = (columns / SW_WIDEST_VECTOR + 1) * SW_WIDEST_VECTOR;
+    j->rows = calloc(count, j->width);
+    for (size_t number = 0; j->rows && number < count; number++) {
+        const size_t s = sequence_at(j, number);
+        for (size_t at = f->starts[s]; at < f->starts[s + 1]; at++)
+            if (kept[f->places[at]]) j->rows[number * j->width + kept[f->places[at]] - 1] = f->codes[at] + 1;
+    }
+    const swathe_status status =
+        j->rows ? sw_family_run(f, "comparing", j->others.count, compare_by_rows, j) : sw_fail_memory(f->err);
+    free(kept), free(j->rows);
+    return status;
+}
+
 swathe_status sw_measure_distances(const sw_family *f, sw_members members, sw_members others, float *cells) {
     job j = {.family = f,
              .kernels = sw_likeness_kernels_for(f->tier),
@@ -121,6 +164,7 @@ swathe_status sw_measure_distances(const sw_family *f, sw_members members, sw_me
              .others = others,
              .cells = cells,
              .triangular = members.at == others.at};
+    if (f->columns) return measure_by_rows(&j);
     if (f->starts[f->count] / f->count > (f->model.nucleotide ? LONG_DNA : LONG_PROTEIN)) return measure_by_words(&j);
     return sw_family_run(f, "comparing", (members.count + LANES - 1) / LANES, compare_by_subsequences, &j);
 }

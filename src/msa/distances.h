@@ -1,4 +1,4 @@
-/* Distances between sequences that are not aligned. */
+/* Distances between sequences: in the family's alignment if it has one yet, and else without. */
 #ifndef SW_MSA_DISTANCES_H
 #define SW_MSA_DISTANCES_H
 

@@ -11,6 +11,9 @@ bool sw_group_init(sw_group *group, size_t length) {
 
 enum { GAP = UINT8_MAX };
 
+/* How far a group's own gaps are believed, and the shares of its weight that stand for the model's. */
+static const float GAP_TRUST = 0.7f, OPEN_PRIOR = 0.02f, EXTEND_PRIOR = 0.1f;
+
 static void add_row(sw_group *group, const uint8_t *codes, float weight) {
     sw_site *last = NULL;
     for (size_t c = 0; c < group->length; c++) {
@@ -81,16 +84,16 @@ static float list_shares(sw_side *side, const sw_msa_model *model, const sw_site
  * site to the next. */
 static sw_steps steps_between(const sw_msa_model *m, const sw_site *site, float spanning, float next_filled,
                               float openness) {
-    const float trust = 0.7f, little = 1e-4f * spanning + 1e-30f;
+    const float little = 1e-4f * spanning + 1e-30f;
     const sw_site *next = site + 1;
     const float opening = SW_MAX(site->all - site->lasts - next->adjacent, 0);
     const float closing = SW_MAX(next->all - next->firsts - next->adjacent, 0);
     const float extending = SW_MAX(spanning - next->adjacent - opening - closing, 0);
-    const float opens = trust * opening / (opening + next->adjacent + 0.02f * spanning + little);
-    const float prior = 0.1f * spanning + little, per_gap = 1 / (closing + extending + prior);
+    const float opens = GAP_TRUST * opening / (opening + next->adjacent + OPEN_PRIOR * spanning + little);
+    const float prior = EXTEND_PRIOR * spanning + little, per_gap = 1 / (closing + extending + prior);
     return (sw_steps){.stay = 1 - opens,
                       .open = m->open * openness + opens,
-                      .close = (1 * closing + prior) * per_gap,
+                      .close = (closing + prior) * per_gap,
                       .extend = (extending + prior * (1 - (1 - m->extend) * next_filled)) * per_gap,
                       .open_long = m->open_long * openness,
                       .extend_long = 1 - (1 - m->extend_long) * next_filled};

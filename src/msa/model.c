@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+/* The odds are a blend of two matrices. Gaps open less readily among hydrophobic letters, and more in likely loops. */
 static swathe_status set_protein(sw_msa_model *m, swathe_error *err) {
     swathe_matrix *gonnet, *blosum = NULL;
     swathe_status status = swathe_matrix_load("GONNET-TENTHS", &gonnet, err);
@@ -14,13 +15,13 @@ static swathe_status set_protein(sw_msa_model *m, swathe_error *err) {
             int32_t distant = 0, near = 0;
             swathe_matrix_score(gonnet, letter, SW_PROTEIN_LETTERS[b], &distant);
             swathe_matrix_score(blosum, letter, SW_PROTEIN_LETTERS[b], &near);
-            m->odds.of[a][b] = (float)exp(0.012f * distant + 0.16f * near + 0);
+            m->odds.of[a][b] = (float)exp(0.011 * distant + 0.2 * near - 0.1);
         }
-        m->openness[a] = strchr("CFILMVWY", letter) ? expf(-0.5f) : strchr("DGNPS", letter) ? expf(0.4f) : 1;
+        m->openness[a] = strchr("CFILMVWY", letter) ? 0.61f : strchr("DGNPS", letter) ? 1.49f : 1;
     }
     swathe_matrix_free(gonnet), swathe_matrix_free(blosum);
-    m->open = expf(-4.2f), m->extend = expf(-0.7f), m->open_long = expf(-6.5f), m->extend_long = expf(-0.1f);
-    m->open_end = expf(-1.5f), m->extend_end = expf(-0.1f), m->least_end = expf(-7);
+    m->open = 0.015f, m->extend = 0.5f, m->open_long = 0.002f, m->extend_long = 0.914f;
+    m->open_end = 0.1f, m->extend_end = 0.905f, m->least_end = 0.0067f;
     return status;
 }
 

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#define LEAST_CHANCE 0.02f
+static const float LEAST_CHANCE = 0.02f;
 
 void sw_pairer_free(sw_pairer *p) {
     sw_side_free(p->sides), sw_side_free(p->sides + 1);

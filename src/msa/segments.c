@@ -10,6 +10,7 @@
 #include <stdlib.h>
 
 enum { MOST_SEQUENCES = 500, MOST_LETTERS = 250000 };
+enum { DROP = 14 }; /* scores are in thirds of a nat */
 
 typedef struct {
     sw_letter a, b;
@@ -45,7 +46,7 @@ static bool scan_diagonal(comparison *c, uint32_t i, uint32_t j) {
     for (uint32_t begin = 0; begin < length;) {
         int score = 0, best = 0;
         uint32_t at = begin, end = begin;
-        while (at < length && (score += c->job->scores[x[at]][y[at]], at++, score > 0 && score > best - 14))
+        while (at < length && (score += c->job->scores[x[at]][y[at]], at++, score > 0 && score > best - DROP))
             if (score > best) best = score, end = at;
         const segment found = {{c->a, i + begin}, {c->b, j + begin}, end - begin, (float)(best - c->least + 1)};
         if (best >= c->least && !sw_push(&c->candidates, found)) return false;
@@ -58,7 +59,7 @@ static bool find_candidates(comparison *c) {
     const sw_family *f = c->job->family;
     const size_t m = sw_length_of(f, c->a), n = sw_length_of(f, c->b);
     int16_t *best = c->diagonals + m + n;
-    c->least = (int)(2.2f * log((double)(m * n + 1))) + 0; /* what chance gives some tens of times */
+    c->least = 1 + (int)(1.5 * log((double)(m * n + 1))); /* weak ones too, for the chain to choose from */
     c->candidates.count = 0;
     memset(c->diagonals, 0, 2 * (m + n) * sizeof *best);
     c->job->kernels->best_segments(c->profile, n, sw_codes_of(f, c->a), m, c->diagonals, best);
@@ -77,7 +78,8 @@ static bool chain_candidates(comparison *c) {
     const segment *end = c->candidates.at + c->candidates.count;
     for (const segment *s = c->candidates.at; s < end; s++)
         for (uint32_t k = 0; k < s->length; k++) first[s->a.position + k]++;
-    if (!sw_reserve(&m->cells, sw_start_rows(first, m->rows))) return false;
+    const uint32_t cells = sw_start_rows(first, m->rows);
+    if (!sw_reserve(&m->cells, cells)) return false;
     for (const segment *s = c->candidates.at; s < end; s++)
         for (uint32_t k = 0; k < s->length; k++)
             m->cells.at[first[s->a.position + k]++] = (sw_chance){s->b.position + k, s->weight / (float)s->length};
@@ -88,7 +90,7 @@ static bool chain_candidates(comparison *c) {
 static bool keep_chain(const comparison *c, segments *kept) {
     const sw_chain *chain = &c->pairer->chain;
     const sw_chances *m = &c->pairer->chances;
-    const float trust = powf(chain->sum, 1);
+    const float trust = chain->sum * chain->sum;
     for (size_t k = 0; k + 1 < chain->matches.count; k++) {
         const sw_match *match = chain->matches.at + k;
         if ((!k || match[-1].row + 1 != match->row || match[-1].column + 1 != match->column) &&
@@ -124,15 +126,11 @@ static int compare_weights(const void *left, const void *right) {
     return memcmp(a, b, offsetof(segment, weight));
 }
 
-/* A segment is taken whole or not at all at first. What is consistent of the others follows afterwards. */
-static void take_segment(sw_closure *closure, const segment *s, bool whole) {
-    for (int joining = !whole; joining < 2; joining++) {
-        sw_letter a = s->a, b = s->b;
-        for (uint32_t k = 0; k < s->length; k++, a.position++, b.position++) {
-            const int reached = sw_closure_reaches(closure, a, b) + sw_closure_reaches(closure, b, a);
-            if (reached == 1 && !joining) return;
-            if (reached == 0 && joining) sw_closure_join(closure, a, b);
-        }
+/* Takes the pairs that agree with all so far: from the end, so that the letters after them are updated only once. */
+static void take_segment(sw_closure *closure, const segment *s) {
+    for (uint32_t k = s->length; k--;) {
+        const sw_letter a = {s->a.sequence, s->a.position + k}, b = {s->b.sequence, s->b.position + k};
+        if (!sw_closure_reaches(closure, a, b) && !sw_closure_reaches(closure, b, a)) sw_closure_join(closure, a, b);
     }
 }
 
@@ -146,9 +144,9 @@ static swathe_status assemble(const job *j) {
         for (size_t k = 0; fits && k < j->found[s].count; k++) fits = sw_push(all, j->found[s].at[k]);
     swathe_status status = fits ? SWATHE_OK : sw_fail_memory(f->err);
     if (fits) qsort(all->at, all->count, sizeof *all->at, compare_weights);
-    for (size_t k = 0; status == SWATHE_OK && k < 2 * all->count; k++) {
-        take_segment(&closure, all->at + k % all->count, k < all->count && 1);
-        const swathe_progress progress = {"assembling", "segments", k, (double)k / 2 / (double)all->count};
+    for (size_t k = 0; status == SWATHE_OK && k < all->count; k++) {
+        take_segment(&closure, all->at + k);
+        const swathe_progress progress = {"assembling", "segments", k, (double)k / (double)all->count};
         if (k % REPORT_SEGMENTS == 0) status = sw_report(&f->options->observer, progress, f->err);
     }
     if (status == SWATHE_OK && !sw_closure_lay_out(&closure)) status = sw_fail_memory(f->err);
@@ -163,9 +161,9 @@ swathe_status sw_align_by_segments(sw_family *f) {
                        MOST_SEQUENCES, SW_CLOSURE_LONGEST, MOST_LETTERS);
     job j = {.family = f, .kernels = sw_likeness_kernels_for(f->tier), .found = calloc(f->count, sizeof *j.found)};
     if (!j.found) return sw_fail_memory(f->err);
-    for (int a = 0; a < f->model.odds.letters; a++) /* in thirds of a nat */
+    for (int a = 0; a < f->model.odds.letters; a++)
         for (int b = 0; b < f->model.odds.letters; b++)
-            j.scores[a][b] = (int8_t)lround(3 * log(f->model.odds.of[a][b]) + 0);
+            j.scores[a][b] = (int8_t)lround(3 * log(f->model.odds.of[a][b]) - 0.5);
     swathe_status status = sw_family_run(f, "comparing", f->count - 1, compare_with_earlier, &j);
     if (status == SWATHE_OK) status = assemble(&j);
     for (size_t s = 0; s < f->count; s++) free(j.found[s].at);

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+static const float LEAST_PRODUCT = 0.001f, LEAST_TERM = 0.01f;
+
 void sw_support_memory_free(sw_support_memory *memory) { free(memory->dense.at), sw_chances_free(&memory->product); }
 
 static float *take_zeros(sw_support_memory *memory, size_t count) {
@@ -26,12 +28,11 @@ bool sw_support_multiply(sw_support_memory *memory, const sw_chances *a, const s
             for (const sw_chance *cell = b_begin; cell < b_end; cell++) row[cell->column] += weight * cell->chance;
         }
     }
-    const float least = 0.0005f;
     for (size_t r = product->rows; r--;) {
         if (!sw_reserve_more(&product->cells, product->columns)) return false;
         const float *row = dense + r * product->columns;
         for (uint32_t c = 0; c < product->columns; c++)
-            if (row[c] > least) product->cells.at[product->cells.count++] = (sw_chance){c, row[c]};
+            if (row[c] > LEAST_PRODUCT) product->cells.at[product->cells.count++] = (sw_chance){c, row[c]};
         product->first.at[r] = (uint32_t)product->cells.count;
     }
     return true;
@@ -43,7 +44,6 @@ bool sw_support_add(sw_support_memory *memory, const sw_support_term *terms, siz
     for (size_t t = 0; t < count; t++) most += terms[t].matrix->first.at[0];
     float *row = take_zeros(memory, columns);
     if (!row || !start_matrix(sum, terms->matrix->rows, columns) || !sw_reserve(&sum->cells, most)) return false;
-    const float least = 0.005f;
     sw_chance *kept = sum->cells.at;
     for (size_t z = sum->rows; z--;) {
         sw_chance *seen = kept;
@@ -57,7 +57,7 @@ bool sw_support_add(sw_support_memory *memory, const sw_support_term *terms, siz
         }
         for (const sw_chance *cell = kept; cell < seen; cell++) {
             const uint32_t column = cell->column;
-            *kept = (sw_chance){column, row[column]}, kept += row[column] > least;
+            *kept = (sw_chance){column, row[column]}, kept += row[column] > LEAST_TERM;
             row[column] = 0;
         }
         sum->first.at[z] = (uint32_t)(kept - sum->cells.at);
