@@ -57,11 +57,11 @@ static void time_suffixes(swathe_sequence genome, swathe_sequence strain) {
     int32_t *suffixes = room_for(genome.length + 1, sizeof *suffixes), their_row;
     char *transform = room_for(genome.length, 1), *text = room_for(genome.length, 1);
     size_t row, count;
-    TIME(swathe_suffix_array, genome.letters, genome.length, SWATHE_SENTINEL_FIRST, suffixes);
+    TIME(swathe_suffix_array, genome.letters, genome.length, SWATHE_SENTINEL_FIRST, suffixes, NULL);
     TIME_CHECKED("  divsufsort", divsufsort((const uint8_t *)genome.letters, suffixes, length) == 0);
-    TIME(swathe_bwt, genome.letters, genome.length, SWATHE_SENTINEL_FIRST, transform, &row);
+    TIME(swathe_bwt, genome.letters, genome.length, SWATHE_SENTINEL_FIRST, transform, &row, NULL);
     TIME_CHECKED("  divbwt", (their_row = divbwt((const uint8_t *)genome.letters, (uint8_t *)text, NULL, length)) >= 0);
-    TIME(swathe_bwt_invert, transform, genome.length, row, SWATHE_SENTINEL_FIRST, text);
+    TIME(swathe_bwt_invert, transform, genome.length, row, SWATHE_SENTINEL_FIRST, text, NULL);
     TIME_CHECKED("  inverse_bw_transform",
                  inverse_bw_transform((uint8_t *)transform, (uint8_t *)text, NULL, length, their_row) == 0);
     free(suffixes), free(transform), free(text);

@@ -14,12 +14,13 @@ typedef struct {
     bool both_strands; /**< DNA only: add the reverse complement of each sequence after the reference. */
     size_t reference_count; /**< So many sequences, at the start, are a reference that the others are compared with. */
     int threads;            /**< 0: as many as the process may use. */
+    swathe_observer observer;
 } swathe_suffix_tree_options;
 
 /** Builds the tree in linear time, from a copy of the sequences. Each ends with a terminator of its own, which sorts
  *  first. `options` may be NULL. On success the caller owns *out and releases it with swathe_suffix_tree_free().
- *  @return SWATHE_OK, SWATHE_ERR_ARGUMENT, _FORMAT (a NUL, or no nucleotide), _LIMIT (SWATHE_LONGEST_TEXT in all) or
- *  _MEMORY. */
+ *  @return SWATHE_OK, SWATHE_ERR_ARGUMENT, _FORMAT (a NUL, or no nucleotide), _LIMIT (SWATHE_LONGEST_TEXT in all),
+ *  _MEMORY or _CANCELLED. */
 SWATHE_API SWATHE_MUST_CHECK swathe_status swathe_suffix_tree_new(const swathe_sequence *sequences, size_t count,
                                                                   const swathe_suffix_tree_options *options,
                                                                   swathe_suffix_tree **out, swathe_error *err);

@@ -26,6 +26,11 @@ class Transform(Case):
                 self.assertEqual(self.bwt(text.encode(), "--suffix-array", *order).decode().split(), suffixes.split())
                 self.assertEqual(self.bwt(transform.encode(), "--inverse", *order).decode(), text + "\n")
 
+    def test_a_byte_order_mark_is_not_text(self):
+        self.assertEqual(self.bwt("BANANA\r\n".encode("utf-8-sig")), b"ANNB$AA\n")
+        self.assertEqual(self.bwt("ANNB$AA".encode("utf-8-sig"), "--inverse"), b"BANANA\n")
+        self.assert_refused(["bwt"], "byte order mark", input=b"z\xbba\xbfb\xef")
+
     def test_any_text_comes_back(self):
         for text in b"\n", b"two\r\nlines\r\n", b"a\n\n\n", b" spaces \x00!\xff \n", b"\rz\na\n":
             self.assertEqual(self.bwt(self.bwt(text), "--inverse"), text)

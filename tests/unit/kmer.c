@@ -36,14 +36,37 @@ static void suffixes_equal_divsufsort_and_transforms_come_back(void **state) {
         for (size_t i = 0; i < length; i++) text[i] -= sentinel == SWATHE_SENTINEL_LAST;
         text[length] = sentinel == SWATHE_SENTINEL_FIRST ? '\0' : '\xff';
         assert_int_equal(divsufsort((uint8_t *)text, wanted, (int32_t)length + 1), 0);
-        assert_ok(swathe_suffix_array(text, length, sentinel, got, &err), err);
+        assert_ok(swathe_suffix_array(text, length, sentinel, got, NULL, &err), err);
         assert_memory_equal(got, wanted, (length + 1) * sizeof *got);
         size_t row;
-        assert_ok(swathe_bwt(text, length, sentinel, changed, &row, &err), err);
+        assert_ok(swathe_bwt(text, length, sentinel, changed, &row, NULL, &err), err);
         assert_int_equal(wanted[row], 0);
-        assert_ok(swathe_bwt_invert(changed, length, row, sentinel, changed, &err), err);
+        assert_ok(swathe_bwt_invert(changed, length, row, sentinel, changed, NULL, &err), err);
         assert_memory_equal(changed, text, length);
     }
+}
+
+static bool stop_when_counted_down(void *reports_left, const swathe_progress *progress) {
+    assert_true(progress->fraction >= 0 && progress->fraction <= 1);
+    return --*(int *)reports_left > 0;
+}
+
+static void a_long_transform_can_be_stopped(void **state) {
+    enum { LENGTH = 1100000, SWEEPS = 4 };
+    (void)state;
+    static char text[LENGTH];
+    for (size_t i = 0; i < LENGTH; i++) text[i] = "BANANAS"[i % 7];
+    int left;
+    const swathe_observer observer = {stop_when_counted_down, .user = &left};
+    size_t row;
+    for (int reports = 1; reports <= SWEEPS; reports++) {
+        left = reports;
+        assert_int_equal(swathe_bwt(text, LENGTH, SWATHE_SENTINEL_FIRST, text, &row, &observer, NULL),
+                         SWATHE_ERR_CANCELLED);
+    }
+    left = 1;
+    assert_int_equal(swathe_bwt_invert(text, LENGTH, 1, SWATHE_SENTINEL_FIRST, text, &observer, NULL),
+                     SWATHE_ERR_CANCELLED);
 }
 
 /* Checks the definition of a suffix tree below a node. */
@@ -166,6 +189,7 @@ static void the_worked_reads_are_pseudoaligned(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(suffixes_equal_divsufsort_and_transforms_come_back),
+        cmocka_unit_test(a_long_transform_can_be_stopped),
         cmocka_unit_test(the_walk_is_a_suffix_tree),
         cmocka_unit_test(patterns_in_memory_are_found_until_cancelled),
         cmocka_unit_test(a_graph_in_memory_can_be_walked),

@@ -5,21 +5,22 @@
 #include "base/machine.h"
 #include "kmer/suffix/induce.h"
 
-enum { BYTES_PER_LETTER = 8, AHEAD = 64, WALKERS = 32, LEG_SHIFT = 12 };
+enum { BYTES_PER_LETTER = 8, AHEAD = 64, WALKERS = 32, LEG_SHIFT = 12, LEGS_PER_REPORT = 256 };
 
 swathe_status swathe_suffix_array(const char *text, size_t length, swathe_sentinel sentinel, int32_t *suffixes,
-                                  swathe_error *err) {
-    const swathe_status status = sw_check_text_size(length, BYTES_PER_LETTER, err);
+                                  const swathe_observer *observer, swathe_error *err) {
+    swathe_status status = sw_check_text_size(length, BYTES_PER_LETTER, err);
     if (status != SWATHE_OK) return status;
     suffixes[0] = (int32_t)length;
     if (sentinel == SWATHE_SENTINEL_FIRST)
-        return sw_sort_suffixes((const uint8_t *)text, (int32_t)length, suffixes + 1) ? SWATHE_OK : sw_fail_memory(err);
+        return sw_sort_suffixes((const uint8_t *)text, (int32_t)length, suffixes + 1, observer, err);
     /* The opposite of the order under the opposite alphabet. */
     uint8_t *opposite = sw_pages_take(length);
-    for (size_t i = 0; opposite && i < length; i++) opposite[i] = (uint8_t)~text[i];
-    const bool sorted = opposite && sw_sort_suffixes(opposite, (int32_t)length, suffixes + 1);
+    if (!opposite) return sw_fail_memory(err);
+    for (size_t i = 0; i < length; i++) opposite[i] = (uint8_t)~text[i];
+    status = sw_sort_suffixes(opposite, (int32_t)length, suffixes + 1, observer, err);
     sw_pages_free(opposite, length);
-    if (!sorted) return sw_fail_memory(err);
+    if (status != SWATHE_OK) return status;
     for (size_t low = 0, high = length; low < high; low++, high--) {
         const int32_t kept = suffixes[low];
         suffixes[low] = suffixes[high], suffixes[high] = kept;
@@ -28,13 +29,13 @@ swathe_status swathe_suffix_array(const char *text, size_t length, swathe_sentin
 }
 
 swathe_status swathe_bwt(const char *text, size_t length, swathe_sentinel sentinel, char *transform,
-                         size_t *sentinel_row, swathe_error *err) {
+                         size_t *sentinel_row, const swathe_observer *observer, swathe_error *err) {
     swathe_status status = sw_check_text_size(length, BYTES_PER_LETTER, err);
     if (status != SWATHE_OK) return status;
     const size_t bytes = (length + 1) * sizeof(int32_t);
     int32_t *suffixes = sw_pages_take(bytes);
     if (!suffixes) return sw_fail_memory(err);
-    status = swathe_suffix_array(text, length, sentinel, suffixes, err);
+    status = swathe_suffix_array(text, length, sentinel, suffixes, observer, err);
     char *next = (char *)suffixes; /* behind the rows that are still to be read */
     for (size_t row = 0; status == SWATHE_OK && row <= length; row++) {
         if (row + AHEAD <= length) __builtin_prefetch(text + suffixes[row + AHEAD]);
@@ -67,12 +68,17 @@ static char first_letter(const inversion *v, uint32_t row) {
 }
 
 /* The sentinel's own letter would be the last, and is left out. */
-static void walk_legs(const inversion *v, char *text) {
+static swathe_status walk_legs(const inversion *v, char *text, const swathe_observer *observer, swathe_error *err) {
     struct {
         uint32_t leg, row, steps;
     } walkers[WALKERS];
     for (uint32_t started = 0, active = 0; started < v->leg_count || active;) {
         for (; active < WALKERS && started < v->leg_count; started++) {
+            if ((started + 1) % LEGS_PER_REPORT == 0) {
+                const uint64_t done = (((uint64_t)started << LEG_SHIFT) + (text ? v->rows : 0)) / 2;
+                const swathe_progress progress = {"inverting", "letters", done, (double)done / v->rows};
+                if (sw_report(observer, progress, err) != SWATHE_OK) return SWATHE_ERR_CANCELLED;
+            }
             const uint32_t row = started == v->leg_count - 1 ? v->start : started << LEG_SHIFT;
             if (row == v->start && started < v->leg_count - 1) continue;
             walkers[active].leg = started, walkers[active].row = row, walkers[active++].steps = 0;
@@ -88,6 +94,15 @@ static void walk_legs(const inversion *v, char *text) {
             walkers[i] = walkers[--active];
         }
     }
+    return SWATHE_OK;
+}
+
+/* Gives each leg its place in the text. False if the way from the start misses some rows. */
+static bool order_legs(const inversion *v) {
+    uint32_t covered = 0, at = v->leg_count - 1;
+    do v->legs[at].offset = covered, covered += v->legs[at].length;
+    while ((at = v->legs[at].next) != v->leg_count - 1);
+    return covered == v->rows;
 }
 
 static void link_rows(inversion *v, const uint8_t *transform, swathe_sentinel sentinel) {
@@ -101,8 +116,8 @@ static void link_rows(inversion *v, const uint8_t *transform, swathe_sentinel se
 }
 
 swathe_status swathe_bwt_invert(const char *transform, size_t length, size_t sentinel_row, swathe_sentinel sentinel,
-                                char *text, swathe_error *err) {
-    const swathe_status status = sw_check_text_size(length, BYTES_PER_LETTER, err);
+                                char *text, const swathe_observer *observer, swathe_error *err) {
+    swathe_status status = sw_check_text_size(length, BYTES_PER_LETTER, err);
     if (status != SWATHE_OK) return status;
     if (sentinel_row > length) return sw_fail(err, SWATHE_ERR_FORMAT, "the sentinel's row is past the last");
     inversion v = {.rows = (uint32_t)length + 1, (uint32_t)sentinel_row, .leg_count = (length >> LEG_SHIFT) + 2};
@@ -110,13 +125,11 @@ swathe_status swathe_bwt_invert(const char *transform, size_t length, size_t sen
     if (!(v.successors = sw_pages_take(bytes))) return sw_fail_memory(err);
     v.legs = (leg *)(v.successors + v.rows);
     link_rows(&v, (const uint8_t *)transform, sentinel);
-    walk_legs(&v, NULL);
-    uint32_t covered = 0, at = v.leg_count - 1;
-    do v.legs[at].offset = covered, covered += v.legs[at].length;
-    while ((at = v.legs[at].next) != v.leg_count - 1);
-    if (covered == v.rows) walk_legs(&v, text);
+    status = walk_legs(&v, NULL, observer, err);
+    if (status == SWATHE_OK)
+        status = order_legs(&v) ? walk_legs(&v, text, observer, err)
+                                : sw_fail(err, SWATHE_ERR_FORMAT, "no text has this transform, if $ sorts %s",
+                                          sentinel == SWATHE_SENTINEL_FIRST ? "first" : "last");
     sw_pages_free(v.successors, bytes);
-    if (covered == v.rows) return SWATHE_OK;
-    return sw_fail(err, SWATHE_ERR_FORMAT, "no text has this transform, if $ sorts %s",
-                   sentinel == SWATHE_SENTINEL_FIRST ? "first" : "last");
+    return status;
 }

@@ -12,7 +12,23 @@
 
 #include <inttypes.h>
 
-enum { AHEAD = 32 };
+enum { AHEAD = 32, ROWS_PER_REPORT = 1 << 20 };
+enum { ROWS_PER_LETTER = 6 }; /* about: each level has four sweeps, and a third of the rows of the one above */
+
+typedef struct {
+    const swathe_observer *observer;
+    uint64_t letters, rows_swept;
+    swathe_status status;
+    swathe_error *err;
+} watch;
+
+static bool goes_on(watch *w) {
+    w->rows_swept += ROWS_PER_REPORT;
+    const uint64_t done = SW_MIN(w->rows_swept / ROWS_PER_LETTER, w->letters);
+    const swathe_progress progress = {"sorting", "letters", done, (double)done / (double)w->letters};
+    w->status = sw_report(w->observer, progress, w->err);
+    return w->status == SWATHE_OK;
+}
 
 typedef struct {
     const void *text;
@@ -21,6 +37,7 @@ typedef struct {
     int32_t *rows;
     int32_t *starts, *next; /* for each symbol, its first row and the next to fill */
     int32_t *valleys;       /* from the last to the first */
+    watch *watch;
 } level;
 
 SPECIALISED int32_t symbol(level l, int32_t at) {
@@ -58,10 +75,11 @@ SPECIALISED void look_ahead(level l, int32_t near, int32_t far) {
 }
 
 /* With `valleys_only`, the rows that are left negative are the valleys, in the order of their stretches. */
-SPECIALISED void sweep(level l, bool valleys_only) {
+SPECIALISED bool sweep(level l, bool valleys_only) {
     fill_from(l, false);
     place(l, l.length - 1, false);
     for (int32_t row = 0; row < l.length; row++) {
+        if (!(~row & (ROWS_PER_REPORT - 1)) && !goes_on(l.watch)) return false;
         if (row + 2 * AHEAD < l.length) look_ahead(l, row + AHEAD, row + 2 * AHEAD);
         const int32_t at = l.rows[row];
         l.rows[row] = valleys_only && at >= 0 ? 0 : at ^ INT32_MIN;
@@ -69,11 +87,13 @@ SPECIALISED void sweep(level l, bool valleys_only) {
     }
     fill_from(l, true);
     for (int32_t row = l.length - 1; row >= 0; row--) {
+        if (!(~row & (ROWS_PER_REPORT - 1)) && !goes_on(l.watch)) return false;
         if (row >= 2 * AHEAD) look_ahead(l, row - AHEAD, row - 2 * AHEAD);
         const int32_t at = l.rows[row];
         if (!valleys_only) l.rows[row] = at & INT32_MAX;
         if (at > 0) place(l, at - 1, true);
     }
+    return true;
 }
 
 /* The first `count` rows hold the valleys by their stretches. Puts the shorter text in the last rows, and returns its
@@ -98,14 +118,14 @@ SPECIALISED int32_t name_stretches(level l, int32_t count) {
     return names;
 }
 
-static bool sort_names(const int32_t *text, int32_t length, int32_t symbols, int32_t *rows);
+static bool sort_names(const int32_t *text, int32_t length, int32_t symbols, int32_t *rows, watch *w);
 
 /* Leaves the valleys in order in the first rows. */
 SPECIALISED bool sort_valleys(level l, int32_t count) {
     memset(l.rows, 0, (size_t)l.length * sizeof *l.rows);
     fill_from(l, true);
     for (int32_t i = 0; i < count; i++) l.rows[--l.next[symbol(l, l.valleys[i])]] = l.valleys[i];
-    sweep(l, true);
+    if (!sweep(l, true)) return false;
     for (int32_t row = 0, kept = 0; kept < count; row++) {
         const int32_t at = l.rows[row];
         l.rows[kept] = at & INT32_MAX;
@@ -113,7 +133,7 @@ SPECIALISED bool sort_valleys(level l, int32_t count) {
     }
     const int32_t names = name_stretches(l, count);
     if (names == count) return true;
-    if (!sort_names(l.rows + l.length - count, count, names, l.rows)) return false;
+    if (!sort_names(l.rows + l.length - count, count, names, l.rows, l.watch)) return false;
     for (int32_t i = 0; i < count; i++) {
         if (i + AHEAD < count) __builtin_prefetch(l.valleys + count - 1 - l.rows[i + AHEAD]);
         l.rows[i] = l.valleys[count - 1 - l.rows[i]];
@@ -126,7 +146,7 @@ SPECIALISED bool sort_level(level l) {
     if (!(l.starts = sw_pages_take(bytes))) return false;
     l.next = l.starts + l.symbols + 1, l.valleys = l.next + l.symbols;
     const int32_t count = find_valleys(l);
-    const bool sorted = !count || sort_valleys(l, count);
+    bool sorted = !count || sort_valleys(l, count);
     if (sorted) {
         memset(l.rows + count, 0, (size_t)(l.length - count) * sizeof *l.rows);
         fill_from(l, true);
@@ -136,18 +156,22 @@ SPECIALISED bool sort_level(level l) {
             l.rows[i] = 0;
             l.rows[--l.next[symbol(l, at)]] = at;
         }
-        sweep(l, false);
+        sorted = sweep(l, false);
     }
     sw_pages_free(l.starts, bytes);
     return sorted;
 }
 
-static bool sort_names(const int32_t *text, int32_t length, int32_t symbols, int32_t *rows) {
-    return sort_level((level){text, sizeof *text, length, symbols, .rows = rows});
+static bool sort_names(const int32_t *text, int32_t length, int32_t symbols, int32_t *rows, watch *w) {
+    return sort_level((level){text, sizeof *text, length, symbols, .rows = rows, .watch = w});
 }
 
-bool sw_sort_suffixes(const uint8_t *text, int32_t length, int32_t *suffixes) {
-    return !length || sort_level((level){text, sizeof *text, length, UINT8_MAX + 1, .rows = suffixes});
+swathe_status sw_sort_suffixes(const uint8_t *text, int32_t length, int32_t *suffixes, const swathe_observer *observer,
+                               swathe_error *err) {
+    watch w = {observer, .letters = (uint64_t)length, .err = err};
+    if (!length || sort_level((level){text, sizeof *text, length, UINT8_MAX + 1, .rows = suffixes, .watch = &w}))
+        return SWATHE_OK;
+    return w.status != SWATHE_OK ? w.status : sw_fail_memory(err);
 }
 
 swathe_status sw_check_text_size(uint64_t length, unsigned bytes_per_letter, swathe_error *err) {

@@ -4,8 +4,9 @@
 
 #include <swathe/core.h>
 
-/* Sorts the `length` non-empty suffixes, a prefix before what it begins. False when out of memory. */
-bool sw_sort_suffixes(const uint8_t *text, int32_t length, int32_t *suffixes);
+/* Sorts the `length` non-empty suffixes, a prefix before what it begins. `observer` may be NULL. */
+swathe_status sw_sort_suffixes(const uint8_t *text, int32_t length, int32_t *suffixes, const swathe_observer *observer,
+                               swathe_error *err);
 
 /* Refuses a text that is too long, or that needs more memory than the machine has. */
 swathe_status sw_check_text_size(uint64_t length, unsigned bytes_per_letter, swathe_error *err);

@@ -45,7 +45,7 @@ static swathe_status build_tree(job *j, swathe_error *err) {
     swathe_suffix_tree_options shape = {o->kind == SWATHE_REPEATS_AUTO
                                             ? sw_census_is_dna(sw_census_of_batch(j->batches))
                                             : o->kind == SWATHE_REPEATS_DNA,
-                                        o->both_strands, .threads = o->threads};
+                                        o->both_strands, .threads = o->threads, .observer = o->observer};
     if (j->files[1] && (o->task == SWATHE_REPEATS_COMMON || o->task == SWATHE_REPEATS_UNIQUE))
         shape.reference_count = firsts;
     else if (o->task == SWATHE_REPEATS_UNIQUE) shape.reference_count = 1;

@@ -91,10 +91,9 @@ static swathe_status build(swathe_suffix_tree *tree, const swathe_sequence *sequ
     if (!text || !tree->suffixes || !tree->starts) return sw_fail_memory(reason);
     status = join(tree, sequences, options->dna, bad, reason);
     if (status != SWATHE_OK) return status;
-    return sw_sort_suffixes((uint8_t *)tree->text, tree->rows, tree->suffixes) &&
-                   measure_prefixes(tree, sw_thread_count(options->threads))
-               ? SWATHE_OK
-               : sw_fail_memory(reason);
+    status = sw_sort_suffixes((uint8_t *)tree->text, tree->rows, tree->suffixes, &options->observer, reason);
+    if (status != SWATHE_OK) return status;
+    return measure_prefixes(tree, sw_thread_count(options->threads)) ? SWATHE_OK : sw_fail_memory(reason);
 }
 
 swathe_status sw_suffix_tree_build(const swathe_sequence *sequences, size_t count,
