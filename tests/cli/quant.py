@@ -137,6 +137,9 @@ class Quant(Case):
                               (fastq([Read("a", "AC!T")]), "'!' is not a nucleotide")):
             self.assert_refused(["quant", "-o", "new", good, reads, self.write("mates.fq", mates)], reason)
         self.assert_refused(["quant", "-o", "new", "-k", 5, self.write("t.index", FORMAT_1), reads], "k = 3")
+        self.assert_refused(["quant", "-o", "new", good, reads, reads], "one file, given as both mates")
+        self.assert_refused(["quant", "-o", "new", "--single", good, reads, reads], "one file, given for two lanes")
+        self.assert_refused(["quant", "-o", "new", "-", "-"], "both be standard input", input=b">a\nACGT\n")
         self.assert_refused(["quant", good, reads], "folder")
         self.assert_refused(["quant", "-o", "new", good], "no reads")
         self.assert_refused(["quant", "--save-index", good, good], "overwrite")

@@ -82,13 +82,16 @@ static void open_unsettled(estimation *e) {
     }
 }
 
-static void iterate(estimation *e, size_t members) {
+static swathe_status iterate(estimation *e, size_t members, const swathe_observer *observer, swathe_error *err) {
     double work = 0;
     for (int sweep = 0; any_unsettled(e, SETTLED_SHARE * (1 + work * work)) && sweep < MOST_SWEEPS; sweep++) {
         open_unsettled(e);
         work += (double)(ROUNDS_PER_SWEEP * e->open_members.count + members) /
                 (AMPLE_ROUNDS * fmax((double)members, SMALL_ROUND));
         for (int round = 0; round < ROUNDS_PER_SWEEP; round++) {
+            const swathe_progress progress = {"estimating", "rounds",
+                                              (uint64_t)sweep * ROUNDS_PER_SWEEP + (uint64_t)round, -1};
+            if (sw_report(observer, progress, err) != SWATHE_OK) return SWATHE_ERR_CANCELLED;
             share_out(e, e->open_classes.at, e->open_classes.count);
             for (size_t i = 0; i < e->open_transcripts.count; i++) {
                 const uint32_t t = e->open_transcripts.at[i];
@@ -97,6 +100,7 @@ static void iterate(estimation *e, size_t members) {
         }
     }
     for (uint32_t t = 0; t < e->transcript_count; t++) set_count(e, t, e->fixed[t]);
+    return SWATHE_OK;
 }
 
 /* Loops over classes of one size are predicted well. Uses the open classes as scratch. */
@@ -124,7 +128,8 @@ static void begin(estimation *e, const sw_classes *classes, const uint64_t *frag
     for (uint32_t t = 0; t < e->transcript_count; t++) set_count(e, t, e->fixed[t]);
 }
 
-bool sw_estimate(const swathe_abundances *a, const uint64_t *fragments, double *counts) {
+swathe_status sw_estimate(const swathe_abundances *a, const uint64_t *fragments, double *counts,
+                          const swathe_observer *observer, swathe_error *err) {
     const sw_classes *classes = &a->evidence->classes;
     const size_t count = a->evidence->transcript_count;
     estimation e = {a->effective_lengths, (uint32_t)count, .own = calloc(4 * count, sizeof(double)), .counts = counts,
@@ -136,11 +141,11 @@ bool sw_estimate(const swathe_abundances *a, const uint64_t *fragments, double *
         e.fixed = e.own + count, e.densities = e.fixed + count, e.gains = e.densities + count;
         begin(&e, classes, fragments);
         order_by_size(&e);
-        iterate(&e, classes->members.count);
     }
+    const swathe_status status = fits ? iterate(&e, classes->members.count, observer, err) : sw_fail_memory(err);
     void *const arrays[] = {e.own, e.states, e.classes.at, e.open_classes.at, e.open_transcripts.at, e.open_members.at};
     for (size_t i = 0; i < SW_COUNT_OF(arrays); i++) free(arrays[i]);
-    return fits;
+    return status;
 }
 
 void sw_counts_to_tpm(const swathe_abundances *a, const double *counts, double *tpm) {
@@ -178,7 +183,7 @@ swathe_status swathe_bootstrap(const swathe_abundances *a, uint64_t seed, double
         fragments[i] = draw_binomial(&random, to_draw, (double)own / (double)to_draw_from);
         to_draw -= fragments[i], to_draw_from -= own;
     }
-    const bool fits = sw_estimate(a, fragments, counts);
+    const swathe_status status = sw_estimate(a, fragments, counts, NULL, err);
     free(fragments);
-    return fits ? SWATHE_OK : sw_fail_memory(err);
+    return status;
 }

@@ -11,8 +11,9 @@ struct swathe_evidence {
     uint32_t transcript_count;
 };
 
-/* `fragments` has a number for each class, or is NULL for their own. False when out of memory. */
-bool sw_estimate(const swathe_abundances *abundances, const uint64_t *fragments, double *counts);
+/* `fragments` has a number for each class, or is NULL for their own. `observer` may be NULL. */
+swathe_status sw_estimate(const swathe_abundances *abundances, const uint64_t *fragments, double *counts,
+                          const swathe_observer *observer, swathe_error *err);
 
 void sw_counts_to_tpm(const swathe_abundances *abundances, const double *counts, double *tpm);
 

@@ -1,5 +1,6 @@
 /* The folder of results, in kallisto's names and columns. */
 #include "base/pipeline.h"
+#include "job/input/paths.h"
 #include "kmer/graph/graph.h"
 #include "kmer/printer.h"
 #include "kmer/quant/estimate.h"
@@ -196,8 +197,13 @@ static swathe_status check(const job *j, swathe_error *err) {
                        "there are no reads; to only index the transcripts, give just --save-index");
     swathe_status status = o->k ? sw_check_k(o->k, err) : SWATHE_OK;
     if (status == SWATHE_OK) status = check_input(j, j->source, err);
-    for (size_t i = 0; i < 2 * o->lane_count && status == SWATHE_OK; i++)
-        status = check_input(j, i % 2 ? o->lanes[i / 2].mates : o->lanes[i / 2].reads, err);
+    if (status == SWATHE_OK) status = sw_check_lane_paths(o->lanes, o->lane_count, o->interleaved, err);
+    for (size_t i = 0; i < 2 * o->lane_count && status == SWATHE_OK; i++) {
+        const char *path = sw_lane_path(o->lanes, o->interleaved, i);
+        if (strcmp(j->source, "-") == 0 && sw_same_input(j->source, path))
+            return sw_fail(err, SWATHE_ERR_ARGUMENT, "the transcripts and the reads cannot both be standard input");
+        status = check_input(j, path, err);
+    }
     return status;
 }
 

@@ -72,7 +72,7 @@ static void fit_lengths(const counting *c, swathe_abundances *a, sw_fragment_mod
     a->fragment_mean = model->means[SWATHE_LONGEST_FRAGMENT];
 }
 
-static bool conclude(const counting *c, swathe_abundances *a) {
+static bool gather(const counting *c, swathe_abundances *a) {
     const size_t count = swathe_transcript_count(c->transcripts);
     a->evidence = calloc(1, sizeof *a->evidence);
     a->effective_lengths = malloc(3 * count * sizeof(double));
@@ -93,9 +93,7 @@ static bool conclude(const counting *c, swathe_abundances *a) {
         a->assigned += classes->list.at[i].fragments;
         a->unique += classes->list.at[i].size == 1 ? classes->list.at[i].fragments : 0;
     }
-    if (!sw_classes_sort(classes) || !sw_estimate(a, NULL, a->counts)) return false;
-    sw_counts_to_tpm(a, a->counts, a->tpm);
-    return true;
+    return sw_classes_sort(classes);
 }
 
 static swathe_status check_options(const swathe_quant_options *o, swathe_error *err) {
@@ -128,7 +126,9 @@ swathe_status swathe_quantify(const swathe_transcripts *transcripts, const swath
         stream.lane = o->lanes[i];
         status = sw_stream_run(&stream, err);
     }
-    if (status == SWATHE_OK && !conclude(&c, a)) status = sw_fail_memory(err);
+    if (status == SWATHE_OK && !gather(&c, a)) status = sw_fail_memory(err);
+    if (status == SWATHE_OK) status = sw_estimate(a, NULL, a->counts, &o->observer, err);
+    if (status == SWATHE_OK) sw_counts_to_tpm(a, a->counts, a->tpm);
     for (int i = 0; c.tallies && i < c.threads; i++) {
         sw_pseudoaligner_free(&c.tallies[i].aligner);
         sw_classes_free(&c.tallies[i].latest);
