@@ -73,6 +73,11 @@ static shape shape_of(const parser *p, size_t count) {
     return p->values.count >= count ? SQUARE : LOWER;
 }
 
+/* A word that is no number hides the first row's shape, but the second has its zero where a square's would be. */
+static bool looks_square(const parser *p, size_t count) {
+    return count > 2 && p->values.count >= count - 1 && p->values.at[p->values.count - (count - 1)] == 0;
+}
+
 /* Keeps in p->name the line up to its closing numbers, and as many of those as a name can be thought to have. */
 static bool take_first_line(parser *p, char *line, size_t *name_length) {
     enum { NUMBERS_IN_NAME = 256 }; /* bytes */
@@ -111,6 +116,9 @@ static swathe_status read_row(parser *p, sw_taxa *taxa, size_t row, swathe_error
         if (!line || *line) return fail_row(p, row, needed, err);
     }
     const size_t surplus = p->values.count - needed;
+    if (row == 1 && p->shape == LOWER && looks_square(p, count))
+        return sw_fail(err, SWATHE_ERR_FORMAT, "row 1 (%.80s): expected %zu distances, such as 3, 0.25 or NA",
+                       taxa->rows[0].name, count);
     for (size_t k = 0; k < surplus; k++) {
         const char *word = skip_blanks(p->name.at + length), *end = word + strcspn(word, BLANKS);
         /* A triangle has no symmetry to show up a distance too many, so its names may end only in whole numbers. */

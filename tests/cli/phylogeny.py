@@ -227,6 +227,8 @@ class Trees(Piped):
                                  (FIVE.replace("c 9 10 0", "c 9 10 1"), "row 3 (c)", "itself"),
                                  (FIVE.replace(" 5", " -5"), "row 1 (a)", "negative"),
                                  (FIVE.replace(" ", ","), "spaces between"),
+                                 (FIVE.replace("a 0 5", "a 0 ?"), "row 1 (a 0 ?", "expected 5"),
+                                 ("3\na 0 0,5 2\nb 0,5 0 2\nc 2 2 0\n", "row 1 (a 0 0,5", "0.25"),
                                  ("3\na\nb 0.1 0.2\nc 0.1 0.2\n", "row 2 (b)", "expected 1"),
                                  (FIVE[:FIVE.index("e")], "ends after 4"), (FIVE + FIVE, "line 7"),
                                  ("1\na 0\n", "at least 2"), ("99999999999\n", "at most"), ("", "in: ")):
