@@ -59,7 +59,7 @@ static swathe_status run(void *context, const cli_arguments *arguments, swathe_e
     if (status == SWATHE_OK) status = sw_outputs_check(outputs, SW_COUNT_OF(outputs), s->other, err);
     if (status == SWATHE_OK) status = swathe_alignment_read(path, &alignment, err);
     if (status == SWATHE_OK && (s->logo || s->other))
-        status = swathe_columns_profile(alignment, options, &profile, err);
+        status = sw_blame_file(path, swathe_columns_profile(alignment, options, &profile, err), err);
     if (status == SWATHE_OK && s->logo) status = sw_blame_file(path, swathe_columns_logo(profile, s->logo, err), err);
     if (status == SWATHE_OK)
         status = s->other ? compare(s, profile, err)

@@ -34,7 +34,7 @@ static const cli_option TRAIN_OPTIONS[] = {
     {0, "noise", "X", CLI_REAL, FIELD(train.noise), 0, 1,
      "shake the probabilities by up to 1, fading over half the rounds (0)"},
     {0, "cooling", "exponential|linear", CLI_CHOICE, FIELD(cooling), .help = "how it fades (exponential)"},
-    {0, "pseudocount", "X", CLI_REAL, FIELD(train.pseudocount), 0, INT_MAX, "added to each count (0)"},
+    {0, "pseudocounts", "N", CLI_REAL, FIELD(train.pseudocount), 0, INT_MAX, "added to each count (0)"},
     {0, "seed", "N", CLI_INTEGER, FIELD(seed), 0, INT_MAX, "for its random numbers (1)"},
     {0, "history", "FILE", CLI_TEXT, FIELD(train.history), .help = "write the likelihood at each round"},
     CLI_OUTPUT(FIELD(train.output)),

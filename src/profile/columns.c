@@ -28,6 +28,7 @@ swathe_status sw_code_columns(const swathe_alignment *alignment, const swathe_co
     const size_t first = SW_MAX(options->first, 1), last = options->last ? options->last : alignment->columns;
     *out = (sw_coded_columns){
         alignment->count, last - first + 1, first, sw_alphabet_of(alignment->nucleotide)->standard, NULL, NULL};
+    if (!alignment->columns) return sw_fail(err, SWATHE_ERR_FORMAT, "the alignment has no columns");
     if (first > last || last > alignment->columns)
         return sw_fail(err, SWATHE_ERR_ARGUMENT, "columns %zu to %zu: the alignment has 1 to %zu", first, last,
                        alignment->columns);

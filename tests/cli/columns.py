@@ -93,6 +93,7 @@ class Columns(Case):
                                 ("--background=.5,.5,.5,.5", "adds up to 2"), (f"--compare={other}", "other.fa: its 3"),
                                 (f"--logo={given}", "overwrite"), ("--logo=out", "two outputs")):
             self.assert_refused(["columns", "-o", "out", options, given], phrase)
+        self.assert_refused(["columns", self.write("bare.fa", ">a\n")], "bare.fa: the alignment has no columns")
         self.assert_refused(["columns", "--format=covariation", self.saved(["ACGT" * 8000])], "at most")
 
 
