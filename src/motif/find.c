@@ -11,7 +11,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { FEWEST_SHUFFLES = 3, BYTES_PER_LETTER = 16, BYTES_PER_LETTER_FOR_PATTERNS = 80 };
+enum {
+    FEWEST_SHUFFLES = 3,
+    BYTES_PER_LETTER = 16,
+    BYTES_PER_LETTER_FOR_PATTERNS = 80,
+    BYTES_PER_LETTER_OF_LONGEST = 44
+};
 
 typedef struct {
     const swathe_alignment *sequences;
@@ -21,6 +26,7 @@ typedef struct {
     double *scores, *shuffled_scores;
     sw_text patterns;
     int begun;
+    sw_motif_progress progress;
 } finder;
 
 swathe_motif_options swathe_motif_defaults(void) {
@@ -122,6 +128,7 @@ static swathe_status run_search(void *context, void *block, int worker, swathe_e
     (void)worker;
     swathe_status status =
         sw_motif_fitter_init(&f, d->sequences, d->options, d->tier, random, number) ? SWATHE_OK : sw_fail_memory(err);
+    f.progress = &d->progress;
     if (status == SWATHE_OK && !number) status = search_input(d, &f, err);
     else if (status == SWATHE_OK) {
         sw_motif_model model;
@@ -138,11 +145,8 @@ static swathe_status run_search(void *context, void *block, int worker, swathe_e
 }
 
 static swathe_status end_search(void *context, void *block, swathe_error *err) {
-    const finder *d = context;
-    const uint64_t done = (uint64_t) * (int *)block + 1;
-    return sw_report(&d->options->observer,
-                     (swathe_progress){"finding motifs", "searches", done, (double)done / (d->options->shuffles + 1)},
-                     err);
+    (void)block, (void)err;
+    return sw_motif_progress_report(&((finder *)context)->progress, 1) ? SWATHE_OK : SWATHE_ERR_CANCELLED;
 }
 
 static void release_nothing(void *block) { (void)block; }
@@ -168,15 +172,20 @@ static void judge(const finder *d) {
 static swathe_status run_searches(finder *d, swathe_error *err) {
     const swathe_motif_options *options = d->options;
     const bool by_patterns = options->method == SWATHE_MOTIF_PATTERNS;
-    uint64_t letters = 1;
-    for (size_t s = 0; s < d->sequences->count; s++) letters += strlen(d->sequences->rows[s].letters) + 1;
+    uint64_t letters = 1, longest = 0;
+    for (size_t s = 0; s < d->sequences->count; s++) {
+        const size_t length = strlen(d->sequences->rows[s].letters);
+        letters += length + 1, longest = SW_MAX(longest, length);
+    }
     if (letters > SWATHE_MOST_MOTIF_LETTERS)
         return sw_fail(err, SWATHE_ERR_LIMIT, "motifs are sought in at most %d letters", SWATHE_MOST_MOTIF_LETTERS);
-    const uint64_t fitting =
-        sw_memory_allowed() / 2 / letters / (by_patterns ? BYTES_PER_LETTER_FOR_PATTERNS : BYTES_PER_LETTER);
+    const uint64_t each = by_patterns ? letters * BYTES_PER_LETTER_FOR_PATTERNS
+                                      : letters * BYTES_PER_LETTER + longest * BYTES_PER_LETTER_OF_LONGEST;
+    const uint64_t fitting = sw_memory_allowed() / 2 / each;
     const int threads = (int)SW_MIN((uint64_t)sw_thread_count(options->threads), SW_MAX(fitting, 1));
     const swathe_status status = sw_pipeline_run(
         &(sw_pipeline){d, threads, sizeof(int), begin_search, run_search, end_search, release_nothing}, err);
+    if (d->progress.cancelled) return sw_fail(err, SWATHE_ERR_CANCELLED, "stopped while finding motifs");
     if (status != SWATHE_OK || d->motifs->count) return status;
     return by_patterns
                ? sw_fail(err, SWATHE_ERR_FORMAT, "no pattern has a support of %zu and room for a motif of %d letters",
@@ -187,7 +196,7 @@ static swathe_status run_searches(finder *d, swathe_error *err) {
 
 swathe_status swathe_motifs_find(const swathe_alignment *sequences, const swathe_motif_options *options,
                                  swathe_motifs **out, swathe_error *err) {
-    finder d = {.sequences = sequences, .options = options};
+    finder d = {.sequences = sequences, .options = options, .progress.options = options};
     *out = NULL;
     swathe_status status = check_options(options, sequences, err);
     if (status == SWATHE_OK) status = swathe_tier_resolve(SWATHE_TIER_AUTO, &d.tier, err);

@@ -1,5 +1,7 @@
 #include "motif/fit.h"
 
+#include "base/error.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -30,6 +32,23 @@ void sw_motif_fitter_free(sw_motif_fitter *f) {
     sw_motif_text_free(&f->text);
     free(f->sites.at), free(f->factors), free(f->window_counts), free(f->tables), free(f->odds), free(f->sums);
     free(f->likely);
+}
+
+bool sw_motif_progress_report(sw_motif_progress *p, unsigned finished) {
+    bool cancelled;
+#pragma omp critical(motif_progress)
+    {
+        p->finished += finished;
+        const swathe_progress progress = {"finding motifs", "searches", p->finished,
+                                          (double)p->finished / (p->options->shuffles + 1)};
+        cancelled = p->cancelled = p->cancelled || sw_report(&p->options->observer, progress, NULL) != SWATHE_OK;
+    }
+    return !cancelled;
+}
+
+bool sw_motif_fitter_goes_on(sw_motif_fitter *f) {
+    f->failed |= f->progress && !sw_motif_progress_report(f->progress, 0);
+    return !f->failed;
 }
 
 void sw_motif_fitter_set_width(sw_motif_fitter *f, size_t width) {
@@ -95,7 +114,7 @@ void sw_em_round(sw_motif_fitter *f, sw_motif_model *model, bool improve) {
 }
 
 void sw_run_em(sw_motif_fitter *f, sw_motif_model *model, int rounds) {
-    for (double before = -INFINITY; rounds--; before = model->score) {
+    for (double before = -INFINITY; rounds-- && sw_motif_fitter_goes_on(f); before = model->score) {
         sw_em_round(f, model, true);
         if (!(fabs(model->score - before) >= fmax(LEAST_GAIN, LEAST_SHARE * fabs(model->score)))) break;
     }
@@ -113,7 +132,7 @@ void sw_run_gibbs(sw_motif_fitter *f, sw_motif_model *model, int rounds) {
     f->sites.count = 0;
     sw_place_sites(f, model, 0, count, true);
     double sites = sw_count_sites(&f->text, f->sites.at, f->sites.count, width, 1, counts), mean_sites = 0;
-    for (int round = 0, kept = (rounds + 1) / 2; round < rounds && !f->failed; round++) {
+    for (int round = 0, kept = (rounds + 1) / 2; round < rounds && sw_motif_fitter_goes_on(f); round++) {
         const sw_sites drawn = f->sites;
         f->sites = old, old = drawn, f->sites.count = 0;
         for (size_t block = 0, next = 0; block < blocks; block++) {

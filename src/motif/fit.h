@@ -17,6 +17,16 @@ typedef struct {
 /* The odds of a window, or of a word in it, on each strand. */
 typedef double sw_odds __attribute__((vector_size(2 * sizeof(double))));
 
+/* How far the searches of one call have come. They share it. */
+typedef struct {
+    const swathe_motif_options *options;
+    uint64_t finished;
+    bool cancelled;
+} sw_motif_progress;
+
+/* Tells the observer, from any thread, that so many more searches are `finished`. False once it has asked to stop. */
+bool sw_motif_progress_report(sw_motif_progress *progress, unsigned finished);
+
 typedef struct {
     sw_motif_text text;
     const swathe_motif_options *options;
@@ -24,7 +34,8 @@ typedef struct {
     swathe_site_model site_model;
     double prior; /* the sites' worth of background in each column */
     sw_random random;
-    bool failed; /* out of memory; what follows is harmless, and its results are not used */
+    sw_motif_progress *progress; /* may be NULL */
+    bool failed; /* out of memory, or cancelled; what follows is harmless, and its results are not used */
     sw_sites sites;
     /* For windows of this width: */
     size_t width, windows, roomy; /* `roomy` sequences have any */
@@ -41,6 +52,9 @@ typedef struct {
 bool sw_motif_fitter_init(sw_motif_fitter *fitter, const swathe_alignment *sequences,
                           const swathe_motif_options *options, swathe_tier tier, sw_random random, bool shuffled);
 void sw_motif_fitter_free(sw_motif_fitter *fitter);
+
+/* Tells the observer that the work goes on. False once the fitter has failed. */
+bool sw_motif_fitter_goes_on(sw_motif_fitter *fitter);
 
 void sw_motif_fitter_set_width(sw_motif_fitter *fitter, size_t width);
 

@@ -10,7 +10,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_LITERALS = 2000, MOST_TRIED = 20000000, CONTEXT_SAMPLE = 8 };
+enum { MOST_LITERALS = 2000, MOST_TRIED = 20000000, CONTEXT_SAMPLE = 8, OCCURRENCES_PER_REPORT = 1 << 20 };
 
 /* `at` is a place in `letters`. Those of a sequence stand together in a list. */
 typedef struct {
@@ -29,7 +29,7 @@ typedef struct {
     uint8_t *letters; /* the text and then its reverse complement, with an end on both sides */
     SW_ARRAY(occurrence) stack;
     uint32_t offsets[MOST_LITERALS]; /* of the pattern's letters */
-    size_t tried;
+    size_t tried, unreported;
     sw_text spelling, *table;
     sw_found_pattern *found;
     swathe_status status;
@@ -147,6 +147,10 @@ static void report(miner *m, list l, size_t literals) {
  * that end there leave `l`, unless this is its `last` offset. */
 static bool split(miner *m, list *l, size_t offset, size_t last, list *parts) {
     const size_t letters = m->fitter->text.letters;
+    if ((m->unreported += l->count) >= OCCURRENCES_PER_REPORT) {
+        m->unreported = 0;
+        if (!sw_motif_fitter_goes_on(m->fitter)) return m->status = SWATHE_ERR_CANCELLED, false;
+    }
     if (!sw_reserve_more(&m->stack, l->count)) return m->status = SWATHE_ERR_MEMORY, false;
     occurrence *stack = m->stack.at, *own = stack + l->first;
     const uint8_t *column = m->letters + offset;
@@ -226,7 +230,7 @@ swathe_status sw_find_patterns(sw_motif_fitter *f, sw_pattern_rules rules, sw_te
     if (list_every_place(&m, memory)) grow(&m, (list){0, m.stack.count, 0}, 0);
     else m.status = SWATHE_ERR_MEMORY;
     free(memory), free(m.stack.at), free(m.spelling.at);
-    if (m.status != SWATHE_ERR_LIMIT) return m.status == SWATHE_OK ? SWATHE_OK : sw_fail_memory(err);
+    if (m.status != SWATHE_ERR_LIMIT) return m.status == SWATHE_ERR_MEMORY ? sw_fail_memory(err) : m.status;
     return sw_fail(err, m.status, "there are over %d %s; ask for more support or denser patterns",
                    m.tried > MOST_TRIED ? MOST_TRIED : MOST_LITERALS,
                    m.tried > MOST_TRIED ? "patterns to try" : "letters in a pattern");

@@ -19,13 +19,13 @@ enum {
 static const float HIDDEN = 0.2F; /* the posterior from which a site is hidden */
 
 static void run(sw_motif_fitter *f, sw_motif_model *model, int rounds) {
-    (f->options->method == SWATHE_MOTIF_GIBBS ? sw_run_gibbs : sw_run_em)(f, model, rounds);
+    if (!f->failed) (f->options->method == SWATHE_MOTIF_GIBBS ? sw_run_gibbs : sw_run_em)(f, model, rounds);
 }
 
 static void polish(sw_motif_fitter *f, sw_motif_model *model) {
     run(f, model, MANY_ROUNDS / 3);
     sw_motif_model moved;
-    for (int step = 0; step < MOST_REFRAMES && sw_reframe(f, model->width, &moved); step++) {
+    for (int step = 0; step < MOST_REFRAMES && !f->failed && sw_reframe(f, model->width, &moved); step++) {
         run(f, &moved, MANY_ROUNDS / 6);
         if (!(moved.score > model->score)) break;
         *model = moved;
@@ -57,7 +57,7 @@ void sw_search_matrix(sw_motif_fitter *f, sw_motif_model *best) {
         sw_motif_fitter_set_width(f, --first);
     if (large && f->text.letters == 4)
         try_seeds(f, seeds, sw_seed_by_words(f, first, seeds, SEEDS_IF_LARGE), finalists);
-    for (size_t width = first; width <= most; width += (width + 1) / 2)
+    for (size_t width = first; width <= most && !f->failed; width += (width + 1) / 2)
         try_seeds(f, seeds, sw_seed_by_windows(f, width, seeds, large ? SEEDS_IF_LARGE : SEEDS), finalists);
     best->score = -INFINITY;
     for (sw_motif_model *model = finalists; model < finalists + FINALISTS && model->width; model++) {

@@ -103,10 +103,31 @@ static void shuffles_keep_their_words(void **state) {
     }
 }
 
+static bool stop_when_counted_down(void *reports_left, const swathe_progress *progress) {
+    assert_int_equal(progress->done, 0);
+    assert_true(*(int *)reports_left > 0);
+    return --*(int *)reports_left > 0;
+}
+
+static void a_search_can_be_stopped_midway(void **state) {
+    (void)state;
+    swathe_row rows[] = {{"a", "CCAGATTGACGTCAGG"}, {"b", "GTTGACGTCATAACCA"}, {"c", "GTACCATTGACGTCAT"}};
+    const swathe_alignment sequences = {.rows = rows, .count = 3, .nucleotide = true};
+    for (int reports = 1; reports < 40; reports += 3) {
+        int left = reports;
+        swathe_motif_options options = swathe_motif_defaults();
+        options.method = reports % 2 ? SWATHE_MOTIF_EM : SWATHE_MOTIF_GIBBS, options.threads = 1;
+        options.observer = (swathe_observer){stop_when_counted_down, .user = &left};
+        swathe_motifs *motifs;
+        assert_int_equal(swathe_motifs_find(&sequences, &options, &motifs, NULL), SWATHE_ERR_CANCELLED);
+        assert_null(motifs);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_round_of_em_gives_the_worked_columns),
-                                       cmocka_unit_test(one_site_has_its_worked_chances),
-                                       cmocka_unit_test(any_number_of_sites_is_the_sum_over_arrangements),
-                                       cmocka_unit_test(shuffles_keep_their_words)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_round_of_em_gives_the_worked_columns), cmocka_unit_test(one_site_has_its_worked_chances),
+        cmocka_unit_test(any_number_of_sites_is_the_sum_over_arrangements), cmocka_unit_test(shuffles_keep_their_words),
+        cmocka_unit_test(a_search_can_be_stopped_midway)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
