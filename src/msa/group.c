@@ -12,7 +12,7 @@ bool sw_group_init(sw_group *group, size_t length) {
 enum { GAP = UINT8_MAX };
 
 /* How far a group's own gaps are believed, and the shares of its weight that stand for the model's. */
-static const float GAP_TRUST = 0.7f, OPEN_PRIOR = 0.02f, EXTEND_PRIOR = 0.1f;
+static const float GAP_TRUST = 0.7f, OPEN_PRIOR = 0.002f, EXTEND_PRIOR = 0.1f;
 
 static void add_row(sw_group *group, const uint8_t *codes, float weight) {
     sw_site *last = NULL;
@@ -81,22 +81,24 @@ static float list_shares(sw_side *side, const sw_msa_model *model, const sw_site
 }
 
 /* A gap is likelier where the group's own sequences have one. `spanning` is the weight of those that go on from the
- * site to the next. */
-static sw_steps steps_between(const sw_msa_model *m, const sw_site *site, float spanning, float next_filled,
+ * site to the next. A large group has many almost empty columns: were they as easy to enter and leave as full ones, the
+ * sheer number of paths through them would outweigh the true one. */
+static sw_steps steps_between(const sw_msa_model *m, const sw_site *site, float spanning, const float filled[2],
                               float openness) {
-    const float little = 1e-4f * spanning + 1e-30f;
+    const float little = 1e-4f * spanning + 1e-30f, least_filled = 0.001f;
     const sw_site *next = site + 1;
     const float opening = SW_MAX(site->all - site->lasts - next->adjacent, 0);
     const float closing = SW_MAX(next->all - next->firsts - next->adjacent, 0);
     const float extending = SW_MAX(spanning - next->adjacent - opening - closing, 0);
-    const float opens = GAP_TRUST * opening / (opening + next->adjacent + OPEN_PRIOR * spanning + little);
+    const float opened = opening / (opening + next->adjacent + OPEN_PRIOR * spanning + little);
+    const float opens = opened * (GAP_TRUST + (1 - GAP_TRUST) * opened * opened);
     const float prior = EXTEND_PRIOR * spanning + little, per_gap = 1 / (closing + extending + prior);
     return (sw_steps){.stay = 1 - opens,
                       .open = m->open * openness + opens,
-                      .close = (closing + prior) * per_gap,
-                      .extend = (extending + prior * (1 - (1 - m->extend) * next_filled)) * per_gap,
-                      .open_long = m->open_long * openness,
-                      .extend_long = 1 - (1 - m->extend_long) * next_filled};
+                      .close = (closing + prior * SW_MIN(2 * filled[1] + least_filled, 1)) * per_gap,
+                      .extend = (extending + prior * (1 - (1 - m->extend) * filled[1])) * per_gap,
+                      .open_long = m->open_long * openness * (filled[0] + least_filled),
+                      .extend_long = 1 - (1 - m->extend_long) * filled[1]};
 }
 
 /* An alignment may begin freely where the sequences do, and at a falling weight further in. */
@@ -125,7 +127,7 @@ bool sw_side_prepare(sw_side *side, const sw_msa_model *model, const sw_group *g
         const float next_openness = c + 1 < length ? list_shares(side, model, next) : 1;
         spanning = SW_MAX(spanning - site->lasts, 0);
         side->filled.at[c + 1] = next->all > 0 ? next->all / SW_MAX(spanning + next->firsts, next->all) : 0;
-        side->steps.at[c] = steps_between(model, site, spanning, side->filled.at[c + 1], openness * next_openness);
+        side->steps.at[c] = steps_between(model, site, spanning, side->filled.at + c, openness * next_openness);
         spanning += next->firsts, letters += site->all, openness = next_openness;
     }
     side->mean_length = letters / group->weight;
