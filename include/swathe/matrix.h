@@ -17,7 +17,7 @@ typedef enum {
 
 typedef struct {
     swathe_matrix_method method;
-    const char *const *alignments; /**< Files of aligned FASTA, of DNA or protein, with one block or alignment each. */
+    const char *const *alignments; /**< Files of DNA or protein, in the formats of swathe/alignment.h. */
     size_t alignment_count;
     double identity;                 /**< In percent; negative for the usual: 62 for BLOSUM, and 85 for PAM. */
     int distance;                    /**< In PAMs, changes per 100 letters, up to 100,000; negative if there is none. */

@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_ROWS = 8, LONGEST = 1000, MOST_STATES = 1 << 24, MOST_MOVES = 1 << 30, REPORT_MOVES = 1 << 20 };
+enum { MOST_ROWS = 8, LONGEST = 1000, MOST_STATES = 1 << 24, MOST_MOVES = 1 << 27, REPORT_MOVES = 1 << 20 };
 
 /* What a pair's last column was: two letters or none yet, or a letter of just the first or the second. */
 enum { PAIRED, FIRST_ALONE, SECOND_ALONE, KINDS };
@@ -17,7 +17,7 @@ enum { PAIRED, FIRST_ALONE, SECOND_ALONE, KINDS };
 typedef struct {
     uint64_t place, kinds; /* the letters used, in mixed radix; two bits for each pair */
     int64_t score;
-    uint32_t from;
+    uint32_t from, rival; /* 1 + the number of another state at this place, or 0 */
 } state;
 
 typedef struct {
@@ -31,10 +31,10 @@ typedef struct {
     int rows;
     uint8_t codes[MOST_ROWS][LONGEST + 1];
     uint64_t stride[MOST_ROWS + 1], moves;
-    int64_t (*best_rest[MOST_ROWS][MOST_ROWS])[KINDS], known;
+    int64_t (*best_rest[MOST_ROWS][MOST_ROWS])[KINDS], least; /* no state with a lower bound is stored */
     SW_ARRAY(state) states;
     SW_ARRAY(candidate) heap;
-    uint32_t *table; /* 1 + a state's number, by its hash */
+    uint32_t *table; /* 1 + the number of each place's last state, by its hash */
     size_t table_size;
 } search;
 
@@ -83,13 +83,18 @@ static candidate pop_candidate(search *s) {
     return top;
 }
 
-static uint32_t *slot_of(const search *s, const state *wanted) {
-    for (size_t at = sw_mix(sw_mix(wanted->place) + wanted->kinds);; at++) {
+static uint32_t *slot_of(const search *s, uint64_t place) {
+    for (size_t at = sw_mix(place);; at++) {
         uint32_t *slot = s->table + (at & (s->table_size - 1));
-        if (!*slot ||
-            (s->states.at[*slot - 1].place == wanted->place && s->states.at[*slot - 1].kinds == wanted->kinds))
-            return slot;
+        if (!*slot || s->states.at[*slot - 1].place == place) return slot;
     }
+}
+
+/* Whether `a` is no worse even if it must open every gap that only `b` is within. */
+static bool dominates(const search *s, const state *a, const state *b) {
+    const uint64_t differ = a->kinds ^ b->kinds;
+    const uint64_t gaps = (differ | differ >> 1) & (b->kinds | b->kinds >> 1) & 0x5555555555555555;
+    return a->score - (int64_t)s->scoring.open * __builtin_popcountll(gaps) >= b->score;
 }
 
 static bool visit(search *s, state next, candidate c) {
@@ -97,14 +102,18 @@ static bool visit(search *s, state next, candidate c) {
         free(s->table);
         s->table_size = SW_MAX(2 * s->table_size, 1024);
         if (!(s->table = calloc(s->table_size, sizeof *s->table))) return false;
-        for (uint32_t k = 0; k < s->states.count; k++) *slot_of(s, s->states.at + k) = k + 1;
+        for (uint32_t k = 0; k < s->states.count; k++) *slot_of(s, s->states.at[k].place) = k + 1;
     }
-    uint32_t *slot = slot_of(s, &next);
-    if (*slot && s->states.at[*slot - 1].score >= next.score) return true;
-    if (*slot) s->states.at[*slot - 1] = next;
-    else if (sw_push(&s->states, next)) *slot = (uint32_t)s->states.count;
+    uint32_t *slot = slot_of(s, next.place), same = 0;
+    for (uint32_t k = *slot; k; k = s->states.at[k - 1].rival, s->moves++) {
+        if (dominates(s, s->states.at + k - 1, &next)) return true;
+        if (s->states.at[k - 1].kinds == next.kinds) same = k;
+    }
+    next.rival = same ? s->states.at[same - 1].rival : *slot;
+    if (same) s->states.at[same - 1] = next;
+    else if (sw_push(&s->states, next)) same = *slot = (uint32_t)s->states.count;
     else return false;
-    c.state = *slot - 1;
+    c.state = same - 1;
     return push_candidate(s, c);
 }
 
@@ -149,14 +158,14 @@ static bool choose(search *s, const expansion *e, int y, unsigned set, state nex
     if (y == s->rows) return !set || visit(s, next, c);
     s->moves++;
     for (unsigned bit = 0; bit < 2 && e->used[y] + bit <= sw_length_of(s->family, (size_t)y); bit++) {
-        state with = {next.place + bit * s->stride[y], next.kinds, next.score, next.from};
+        state with = {next.place + bit * s->stride[y], next.kinds, next.score, next.from, 0};
         candidate bounded = {c.bound, 0, c.depth + bit};
         for (int x = 0; x < y; x++) {
             const unsigned bits = (set >> x & 1) | bit << 1;
             with.score += e->of[x][y].score[bits], with.kinds |= e->of[x][y].kinds[bits];
             bounded.bound -= e->of[x][y].loss[bits];
         }
-        if (bounded.bound >= s->known && !choose(s, e, y + 1, set | bit << y, with, bounded)) return false;
+        if (bounded.bound >= s->least && !choose(s, e, y + 1, set | bit << y, with, bounded)) return false;
     }
     return true;
 }
@@ -175,17 +184,18 @@ static void trace(const search *s, uint32_t goal) {
     }
 }
 
-/* Only a better alignment than the family's present one is sought. */
-static swathe_status improve(search *s) {
+/* Sets *found, and the family's alignment, if one scores at least s->least. */
+static swathe_status seek(search *s, bool *found) {
     sw_family *f = s->family;
     expansion e;
+    s->states.count = s->table_size = 0;
     if (!visit(s, (state){0}, (candidate){.bound = list_choices(s, &(state){0}, &e)})) return sw_fail_memory(f->err);
     for (uint64_t reported = 0; s->heap.count;) {
         const candidate c = pop_candidate(s);
         const state from = s->states.at[c.state];
         if (list_choices(s, &from, &e) != c.bound) continue; /* it has been reached in a better way since */
-        if (from.place == s->stride[s->rows] - 1) return trace(s, c.state), SWATHE_OK;
-        if (!choose(s, &e, 0, 0, (state){from.place, 0, from.score, c.state}, c)) return sw_fail_memory(f->err);
+        if (from.place == s->stride[s->rows] - 1) return *found = true, trace(s, c.state), SWATHE_OK;
+        if (!choose(s, &e, 0, 0, (state){from.place, 0, from.score, c.state, 0}, c)) return sw_fail_memory(f->err);
         if (s->states.count > MOST_STATES || s->heap.count > MOST_STATES || s->moves > MOST_MOVES)
             return sw_fail(f->err, SWATHE_ERR_LIMIT,
                            "these sequences differ too much for the exact method: the search is past its limit of %d "
@@ -196,6 +206,21 @@ static swathe_status improve(search *s) {
         if (sw_report(&f->options->observer, progress, f->err) != SWATHE_OK) return SWATHE_ERR_CANCELLED;
     }
     return SWATHE_OK;
+}
+
+/* Only an alignment that beats the known one is sought. Far fewer states are stored if the aim starts high and sinks.
+ */
+static swathe_status improve(search *s, int64_t known) {
+    expansion e;
+    const int64_t highest = list_choices(s, &(state){0}, &e);
+    swathe_status status = SWATHE_OK;
+    bool found = false;
+    s->least = highest + 1;
+    for (int64_t slack = 0; status == SWATHE_OK && !found && s->least > known + 1; slack += slack / 6 + 1) {
+        s->least = SW_MAX(highest - slack, known + 1);
+        status = seek(s, &found);
+    }
+    return status;
 }
 
 static swathe_status check_size(search *s) {
@@ -211,13 +236,12 @@ static swathe_status check_size(search *s) {
         f->count, f->longest, LONGEST, MOST_ROWS);
 }
 
-static swathe_status prepare(search *s) {
+static swathe_status prepare(search *s, int64_t *known) {
     sw_family *f = s->family;
     swathe_alignment *first = NULL;
     swathe_status status = sw_align_by_consistency(f);
     if (status == SWATHE_OK) status = sw_family_rows(f, &first);
-    if (status == SWATHE_OK) status = swathe_sum_of_pairs(first, f->options, &s->known, f->err);
-    s->known++;
+    if (status == SWATHE_OK) status = swathe_sum_of_pairs(first, f->options, known, f->err);
     for (int y = 0; status == SWATHE_OK && y < s->rows; y++) {
         for (size_t at = f->starts[y]; at < f->starts[y + 1]; at++)
             s->codes[y][at - f->starts[y]] = sw_scoring_code(&s->scoring, first->rows[y].letters[f->places[at]]);
@@ -230,10 +254,11 @@ static swathe_status prepare(search *s) {
 
 swathe_status sw_align_exactly(sw_family *f) {
     search s = {.family = f, .rows = (int)f->count};
+    int64_t known = 0;
     swathe_status status = check_size(&s);
     if (status == SWATHE_OK) status = sw_pair_scoring_init(&s.scoring, f->input, f->options, f->err);
-    if (status == SWATHE_OK) status = prepare(&s);
-    if (status == SWATHE_OK) status = improve(&s);
+    if (status == SWATHE_OK) status = prepare(&s, &known);
+    if (status == SWATHE_OK) status = improve(&s, known);
     for (int x = 0; x < MOST_ROWS; x++)
         for (int y = 0; y < MOST_ROWS; y++) free(s.best_rest[x][y]);
     free(s.states.at), free(s.heap.at), free(s.table), swathe_matrix_free(s.scoring.own);

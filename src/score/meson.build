@@ -1,13 +1,9 @@
 library_sources += files(
   'alphabet.c',
-  'build.c',
   'builtin.c',
   'census.c',
-  'counts.c',
-  'evolve.c',
   'genetic.c',
   'matrix.c',
-  'pam.c',
   'published.c',
   'read.c',
   'statistics.c',

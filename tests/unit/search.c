@@ -1,6 +1,6 @@
 /* The parts of search and of matrix building, against worked examples. */
+#include "matrix/pam.h"
 #include "profile/profile.h"
-#include "score/pam.h"
 #include "search/words.h"
 
 #include <math.h>

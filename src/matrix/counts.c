@@ -1,18 +1,13 @@
-#include "score/counts.h"
+#include "matrix/counts.h"
 
 #include "base/error.h"
 #include "score/census.h"
 
+#include <swathe/alignment.h>
+
 #include <stdlib.h>
 
-enum {
-    MOST_ROWS = 20000,
-    MOST_COLUMNS = 1 << 28,
-    SHOWN_NAME = 80,
-    NO_LETTER = 0xff,
-    USUAL_BLOSUM = 62,
-    USUAL_PAM = 85
-};
+enum { MOST_ROWS = 20000, NO_LETTER = 0xff, USUAL_BLOSUM = 62, USUAL_PAM = 85 };
 
 /* A row's place in the spanning tree that joins the rows by their highest identities. */
 typedef struct {
@@ -22,45 +17,18 @@ typedef struct {
 } node;
 
 typedef struct {
-    sw_batch batch; /* its letters are replaced by their codes */
+    swathe_alignment *read; /* its letters are replaced by their codes */
     size_t rows, columns;
     SW_ARRAY(node) nodes;
 } alignment;
 
-static uint8_t *row_of(const alignment *a, size_t row) {
-    return (uint8_t *)a->batch.text.at + a->batch.records.at[row].letters;
-}
+static uint8_t *row_of(const alignment *a, size_t row) { return (uint8_t *)a->read->rows[row].letters; }
 
-static swathe_status encode_rows(alignment *a, const char *path, const sw_alphabet *alphabet, swathe_error *err) {
-    for (size_t row = 0; row < a->rows; row++) {
-        const sw_record *r = &a->batch.records.at[row];
-        const int shown = (int)SW_MIN(r->name_length, SHOWN_NAME);
-        if (r->length != a->columns)
-            return sw_fail(err, SWATHE_ERR_FORMAT,
-                           "%s: record %zu (%.*s): it has %zu columns and the first has %zu; the rows must be aligned",
-                           path, row + 1, shown, a->batch.text.at + r->name, r->length, a->columns);
-        for (uint8_t *at = row_of(a, row), *end = at + a->columns; at < end; at++) {
-            if (((*at | 0x20) < 'a' || (*at | 0x20) > 'z') && !(*at && strchr("-.~*?", *at)))
-                return sw_fail(err, SWATHE_ERR_FORMAT, "%s: record %zu (%.*s): '%c' is neither a letter nor a gap",
-                               path, row + 1, shown, a->batch.text.at + r->name, *at);
-            *at = (uint8_t)sw_standard_code(alphabet, (char)*at);
-        }
-    }
-    return SWATHE_OK;
-}
-
-static swathe_status read_alignment(const char *path, alignment *a, swathe_error *err) {
-    sw_reader *reader;
-    swathe_status status = sw_reader_open(path, (sw_reader_rules){.longest = MOST_COLUMNS}, &reader, err);
-    if (status != SWATHE_OK) return status;
-    status = sw_reader_fill(reader, &a->batch, MOST_ROWS + 1, SIZE_MAX, err);
-    sw_reader_close(reader);
-    if (status != SWATHE_OK) return status;
-    a->rows = a->batch.records.count;
+static swathe_status take_sizes(const char *path, alignment *a, swathe_error *err) {
+    a->rows = a->read->count, a->columns = a->read->columns;
     if (a->rows < 2) return sw_fail(err, SWATHE_ERR_FORMAT, "%s: an alignment needs at least 2 rows", path);
     if (a->rows > MOST_ROWS)
         return sw_fail(err, SWATHE_ERR_LIMIT, "%s: an alignment may have at most %d rows", path, MOST_ROWS);
-    a->columns = a->batch.records.at->length;
     return sw_reserve(&a->nodes, a->rows) ? SWATHE_OK : sw_fail_memory(err);
 }
 
@@ -119,21 +87,36 @@ static void count_between_clusters(const alignment *a, size_t column, sw_square 
     }
 }
 
-static swathe_status count_file(const char *path, swathe_matrix_method method, double identity, alignment *a,
-                                sw_pair_counts *counts, swathe_error *err) {
-    swathe_status status = read_alignment(path, a, err);
+static swathe_status count_alignment(const char *path, swathe_matrix_method method, double identity, alignment *a,
+                                     sw_pair_counts *counts, swathe_error *err) {
+    swathe_status status = take_sizes(path, a, err);
     if (status != SWATHE_OK) return status;
-    const sw_census census = sw_census_of_batch(&a->batch);
+    sw_census census = {0};
+    for (size_t row = 0; row < a->rows; row++) sw_census_add(&census, a->read->rows[row].letters, a->columns);
     if (!counts->alphabet) counts->alphabet = sw_alphabet_of(sw_census_is_dna(census));
     swathe_error reason;
     if (sw_census_check(census, counts->alphabet->standard == SW_BASES, &reason) != SWATHE_OK)
         return sw_fail(err, SWATHE_ERR_FORMAT, "%s: %s", path, reason.message);
-    if ((status = encode_rows(a, path, counts->alphabet, err)) != SWATHE_OK) return status;
+    for (size_t row = 0; row < a->rows; row++)
+        for (uint8_t *at = row_of(a, row), *end = at + a->columns; at < end; at++)
+            *at = (uint8_t)sw_standard_code(counts->alphabet, (char)*at);
     grow_tree(a, identity);
     if (method == SWATHE_BUILD_PAM) count_along_tree(a, &counts->pairs);
     else
         for (size_t column = 0; column < a->columns; column++) count_between_clusters(a, column, &counts->pairs);
     return SWATHE_OK;
+}
+
+static swathe_status count_file(const char *path, swathe_matrix_method method, double identity, alignment *a,
+                                sw_pair_counts *counts, swathe_error *err) {
+    swathe_alignment_reader *reader;
+    swathe_status status = swathe_alignment_open(path, &reader, err);
+    while (status == SWATHE_OK && (status = swathe_alignment_next(reader, &a->read, err)) == SWATHE_OK && a->read) {
+        status = count_alignment(path, method, identity, a, counts, err);
+        swathe_alignment_free(a->read);
+    }
+    swathe_alignment_close(reader);
+    return status;
 }
 
 swathe_status sw_count_pairs(const swathe_matrix_recipe *recipe, sw_pair_counts *out, swathe_error *err) {
@@ -155,7 +138,7 @@ swathe_status sw_count_pairs(const swathe_matrix_recipe *recipe, sw_pair_counts 
                 (swathe_progress){"counting", "alignments", i + 1, (double)(i + 1) / (double)recipe->alignment_count},
                 err);
     }
-    sw_batch_free(&a.batch), free(a.nodes.at);
+    free(a.nodes.at);
     double frequencies[SW_AMINO_ACIDS];
     if (status != SWATHE_OK || sw_pair_frequencies(out, frequencies) > 0) return status;
     if (recipe->method == SWATHE_BUILD_LOG_ODDS)

@@ -2,8 +2,8 @@
 #include "base/error.h"
 #include "base/random.h"
 #include "io/output.h"
+#include "matrix/pam.h"
 #include "score/census.h"
-#include "score/pam.h"
 
 #include <stdlib.h>
 

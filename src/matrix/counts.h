@@ -1,6 +1,6 @@
 /* Counts of aligned letters, from files of aligned FASTA. */
-#ifndef SW_SCORE_COUNTS_H
-#define SW_SCORE_COUNTS_H
+#ifndef SW_MATRIX_COUNTS_H
+#define SW_MATRIX_COUNTS_H
 
 #include "score/alphabet.h"
 

@@ -1,4 +1,4 @@
-#include "score/pam.h"
+#include "matrix/pam.h"
 
 #include "base/error.h"
 

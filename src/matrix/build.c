@@ -1,7 +1,7 @@
 /* Each method gives real scores for the standard letters; these are rounded, and the ambiguous letters added. */
 #include "base/error.h"
+#include "matrix/pam.h"
 #include "score/genetic.h"
-#include "score/pam.h"
 
 #include <math.h>
 

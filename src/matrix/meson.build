@@ -1,0 +1,1 @@
+library_sources += files('build.c', 'counts.c', 'evolve.c', 'pam.c')
