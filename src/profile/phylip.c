@@ -72,6 +72,17 @@ static swathe_status read_as(const body *b, bool strict, bool interleaved, sw_dr
                    b->rows);
 }
 
+/* PAML's files have a dot for "as in the first row". If that row has any, they can only be gaps. */
+static void spell_out_dots(sw_draft *draft) {
+    const sw_text *first = &draft->rows.at->letters;
+    if (memchr(first->at, '.', first->count)) return;
+    for (size_t r = 1; r < draft->rows.count; r++) {
+        char *letters = draft->rows.at[r].letters.at;
+        for (size_t k = 0; k < first->count; k++)
+            if (letters[k] == '.') letters[k] = first->at[k];
+    }
+}
+
 swathe_status sw_parse_phylip(sw_line_stream *lines, sw_draft *draft, swathe_error *err) {
     body b = {0};
     swathe_status status = gather(lines, &b, err);
@@ -87,6 +98,7 @@ swathe_status sw_parse_phylip(sw_line_stream *lines, sw_draft *draft, swathe_err
         if (status == SWATHE_ERR_MEMORY) break;
         most_good = SW_MAX(most_good, good);
     }
+    if (has_rows && status == SWATHE_OK) spell_out_dots(draft);
     free(b.text.at);
     return status;
 }

@@ -33,6 +33,10 @@ class Alignments(Case):
         self.assertEqual(self.convert("2 4\nH. sapiensAC-T\nPan panis ACGT\n"),
                          fasta({"H. sapiens": "AC-T", "Pan panis": "ACGT"}))
 
+    def test_phylip_dots_repeat_the_first_row(self):
+        self.assertEqual(self.convert("2 4\na AC-T\nb .G..\n"), fasta({"a": "AC-T", "b": "AG-T"}))
+        self.assertEqual(self.convert("2 4\na AC.T\nb .G.T\n"), fasta({"a": "AC.T", "b": ".G.T"}))
+
     def test_round_trips(self):
         rng = random.Random(1)
         text = fasta({f"{'long' * (i % 5)}name{i}": draw(rng, 2500, "ACGTacgt-") for i in range(40, 0, -1)})
