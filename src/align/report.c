@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { FIXED_FIELDS = 256, CIGAR_OPERATION = 12, LONGEST_QNAME = 254, UNMAPPED = 4, SECONDARY = 256 };
+enum { FIXED_FIELDS = 256, CIGAR_OPERATION = 12, UNMAPPED = 4, SECONDARY = 256 };
 
 char sw_column_mark(const swathe_matrix *matrix, uint8_t query, uint8_t target) {
     if (query == target && !matrix->ambiguous[query]) return '|';
@@ -89,18 +89,16 @@ bool sw_put_paf(const swathe_matrix *matrix, const sw_hit *hit, kstring_t *out) 
     return true;
 }
 
-static bool are_printable(const char *text, int length, const char *but_for) {
+static bool are_printable(const char *text, int length) {
     bool printable = true;
     for (int i = 0; i < length; i++) printable &= text[i] > ' ' && text[i] <= '~';
-    for (; printable && *but_for; but_for++) printable = !memchr(text, *but_for, (size_t)length);
     return printable;
 }
 
 const char *sw_sam_query_fault(const sw_named *query) {
-    if (!query->name_length || query->name_length > LONGEST_QNAME ||
-        !are_printable(query->name, query->name_length, "@"))
+    if (sw_sam_fault_of_read_name(query->name, (size_t)query->name_length))
         return "SAM needs a query's name to be 1 to 254 printable ASCII characters, without '@'";
-    if (query->qualities && !are_printable(query->qualities, query->encoded.length, ""))
+    if (query->qualities && !are_printable(query->qualities, query->encoded.length))
         return "SAM needs qualities from '!' to '~'";
     return NULL;
 }

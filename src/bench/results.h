@@ -1,4 +1,4 @@
-/* The JSON of one machine's results; docs/kernels.md describes it. */
+/* The JSON of one machine's results; docs/cpus.md describes it. */
 #ifndef SW_BENCH_RESULTS_H
 #define SW_BENCH_RESULTS_H
 

@@ -1,5 +1,5 @@
 /* What the mapper's stages share. Each stage runs over a whole block of reads before the next begins, so that it can
- * prefetch and fill vector lanes. docs/architecture.md explains the method. */
+ * prefetch and fill vector lanes. docs/mapper-design.md explains the method. */
 #ifndef SW_MAP_STATE_H
 #define SW_MAP_STATE_H
 

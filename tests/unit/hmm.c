@@ -286,11 +286,11 @@ static void a_model_is_built_written_read_and_used(void **state) {
     sw_hmm_counts_free(&counts);
 
     assert_ok(swathe_hmm_build(given, &options, &built, &err), err);
-    const memory_file file = memory_file_of("", 0);
-    sw_text text = {0};
-    assert_true(sw_hmm_put(built, &text));
-    assert_int_equal(write(file.descriptor, text.at, text.count), text.count);
-    assert_ok(swathe_hmm_open(file.path, &reader, &err), err);
+    char path[] = P_tmpdir "/swathe-hmm-XXXXXX";
+    assert_int_equal(close(mkstemp(path)), 0);
+    assert_ok(swathe_hmm_write(built, path, &err), err);
+    assert_ok(swathe_hmm_open(path, &reader, &err), err);
+    assert_int_equal(unlink(path), 0);
     assert_ok(swathe_hmm_next(reader, &read, &err), err);
     assert_ok(swathe_hmm_next(reader, &none, &err), err);
     assert_null(none);
@@ -303,7 +303,7 @@ static void a_model_is_built_written_read_and_used(void **state) {
     assert_ok(swathe_hmm_align(read, given, &(swathe_hmm_align_options){0}, &aligned, &err), err);
     assert_string_equal(aligned->rows[0].letters, "CGGSLLNAN..TVLTAAHC");
     assert_string_equal(aligned->rows[3].letters, "CGGSLIREDssFVLTAAHC");
-    swathe_hmm_close(reader), close(file.descriptor), free(text.at);
+    swathe_hmm_close(reader);
     swathe_hmm_free(built), swathe_hmm_free(read), swathe_alignment_free(given), swathe_alignment_free(aligned);
 }
 

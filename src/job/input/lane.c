@@ -159,7 +159,7 @@ static swathe_status list_text_reads(const sw_input *input, sw_input_block *bloc
             continue;
         }
         swathe_error reason;
-        const char *fault = sw_fault_of_name(reads + i);
+        const char *fault = sw_sam_fault_of_read_name(reads[i].name, reads[i].name_length);
         if (!fault && awaited && two) {
             sw_describe(&reason, "its mate in %s has another name, %.*s", file_name(input, 0),
                         (int)SW_MIN(reads[i - 1].name_length, SW_SHOWN_NAME), reads[i - 1].name);

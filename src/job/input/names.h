@@ -1,12 +1,14 @@
-/* The names of reads: what SAM allows, and what mates share. */
+/* The names of reads: what mates share. */
 #ifndef SW_JOB_INPUT_NAMES_H
 #define SW_JOB_INPUT_NAMES_H
+
+#include "io/sam_names.h"
 
 #include <swathe/map.h>
 
 #include <string.h>
 
-enum { SW_LONGEST_NAME = 254, SW_SHOWN_NAME = 80 };
+enum { SW_SHOWN_NAME = 80 };
 
 /* The length of a name without its mate's number: `mark` and then 1 or 2. */
 static inline uint32_t sw_stem_length(const char *name, size_t length, char mark) {
@@ -29,19 +31,6 @@ static inline bool sw_join_mates(swathe_read *first, swathe_read *second) {
         return false;
     first->name_length = second->name_length = stem;
     return true;
-}
-
-/* The rule of SAM's that the name breaks, or NULL. */
-static inline const char *sw_fault_of_name(const swathe_read *read) {
-    uint8_t unprintable = 0, at_sign = 0;
-    for (size_t i = 0; i < read->name_length; i++) {
-        unprintable |= (uint8_t)(read->name[i] - '!') > '~' - '!';
-        at_sign |= read->name[i] == '@';
-    }
-    if (unprintable) return "a read's name must be printable ASCII";
-    if (at_sign) return "a read's name must not contain '@'";
-    if (read->name_length > SW_LONGEST_NAME) return "a read's name must not be longer than 254 characters";
-    return read->name_length ? NULL : "a read's name must not be empty";
 }
 
 #endif

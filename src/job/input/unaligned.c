@@ -91,7 +91,7 @@ swathe_status sw_unaligned_list_reads(const sw_input *input, sw_input_block *blo
         decode(record, text, block->reads.at + at);
         block->reads.at[at].pairs_with_next = first;
         swathe_error reason;
-        const char *fault = sw_fault_of_name(block->reads.at + at);
+        const char *fault = sw_sam_fault_of_read_name(block->reads.at[at].name, block->reads.at[at].name_length);
         const swathe_status status = fault ? sw_fail(&reason, SWATHE_ERR_FORMAT, "%s", fault)
                                            : sw_extras_of_record(&block->maker, record, block->extras.at + at, &reason);
         uint64_t *numbers = block->record_numbers.at;
