@@ -15,6 +15,7 @@ from pathlib import Path
 from support import PATIENCE, SWATHE, Case
 
 ROOT = Path(__file__).resolve().parents[2]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 # `swathe bench` measures this machine, and has tests of its own.
 USES_SWATHE = re.compile(r"(^|[|;&] *)swathe (?!bench)")
 
@@ -60,11 +61,19 @@ class Examples(Case):
                 self.assertEqual([name for name in files if files[name] != emulated[name]], [])
 
     def test_the_docs(self):
-        pages = {path.name: examples_of_page(path) for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+        pages = {path.name: examples_of_page(path) for path in PAGES}
         self.assertGreater(sum(map(len, pages.values())), 5)
         for name, blocks in pages.items():
             if blocks:
                 self.check(name, "".join(blocks))
+
+    def test_links_lead_somewhere(self):
+        for page in PAGES:
+            for target, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text()):
+                path = page.parent / (target or page.name)
+                self.assertTrue(path.exists(), f"{page.name}: {target}")
+                headings = re.findall(r"^#+ (.*)", path.read_text().lower(), re.MULTILINE)
+                self.assertIn(anchor, ["", *(re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings)])
 
     def test_help(self):
         examples = examples_of_help()
