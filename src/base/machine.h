@@ -14,6 +14,12 @@ uint64_t sw_cgroup_memory(const char *root);
 /* `wanted`, or if that is 0, the CPUs that the affinity mask and the cgroup allow. */
 int sw_thread_count(int wanted);
 
+/* The same, but no more than there are `shares`, each of which is worth the start of a thread. */
+static inline int sw_threads_for(int wanted, uint64_t shares) {
+    const int threads = sw_thread_count(wanted);
+    return shares >= (uint64_t)threads ? threads : (int)shares + !shares;
+}
+
 /* The machine's memory or the cgroup's limit, whichever is less. */
 uint64_t sw_memory_allowed(void);
 

@@ -133,7 +133,10 @@ static swathe_status report_block(void *context, void *memory, swathe_error *err
 static void release_block(void *memory) { free(((block *)memory)->codes.at); }
 
 static swathe_status place_rows(aligner *a, swathe_error *err) {
-    a->threads = sw_thread_count(a->options->threads);
+    enum { CELLS_WORTH_A_THREAD = 1 << 21 };
+    uint64_t letters = 0;
+    for (size_t r = 0; r < a->sequences->count; r++) letters += strlen(a->sequences->rows[r].letters);
+    a->threads = sw_threads_for(a->options->threads, letters * a->model->length / CELLS_WORTH_A_THREAD + 1);
     const swathe_status status = start(a, err);
     if (status != SWATHE_OK) return status;
     if (!(a->rows = calloc(a->sequences->count, sizeof *a->rows))) return sw_fail_memory(err);

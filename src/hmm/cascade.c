@@ -36,7 +36,7 @@ swathe_status sw_cascade_init(sw_cascade *c, const sw_hmm_list *models, const sw
     c->count = models->count;
     sw_hmm_complements(c->complements);
     bool ready = true;
-#pragma omp parallel for schedule(dynamic) reduction(&& : ready) num_threads(c->count > 100 ? sw_thread_count(options->threads) : 1)
+#pragma omp parallel for schedule(dynamic) reduction(&& : ready) num_threads(sw_threads_for(options->threads, c->count / 50))
     for (size_t i = 0; i < c->count; i++) ready = prepare(c, i, models->at[i], tier) && ready;
     for (size_t first = 0, end = 0; ready && first < c->count && !models->at[0]->nucleotide; first = end) {
         size_t lanes = 0;

@@ -55,8 +55,8 @@ static void release(void *memory) { free(((block *)memory)->text.at); }
 
 swathe_status sw_table_write(const sw_table *table, swathe_error *err) {
     writer w = {.table = table};
-    const sw_pipeline pipeline = {
-        &w, sw_thread_count(table->threads), sizeof(block), take_parts, make_parts, write_parts, release};
+    const int threads = sw_threads_for(table->threads, table->parts * table->part_size / BLOCK_BYTES + 1);
+    const sw_pipeline pipeline = {&w, threads, sizeof(block), take_parts, make_parts, write_parts, release};
     swathe_status status = sw_output_open(&w.output, table->path, err);
     if (status == SWATHE_OK) status = sw_output_write(&w.output, table->header, strlen(table->header), err);
     if (status == SWATHE_OK) status = sw_pipeline_run(&pipeline, err);

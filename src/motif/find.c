@@ -182,7 +182,7 @@ static swathe_status run_searches(finder *d, swathe_error *err) {
     const uint64_t each = by_patterns ? letters * BYTES_PER_LETTER_FOR_PATTERNS
                                       : letters * BYTES_PER_LETTER + longest * BYTES_PER_LETTER_OF_LONGEST;
     const uint64_t fitting = sw_memory_allowed() / 2 / each;
-    const int threads = (int)SW_MIN((uint64_t)sw_thread_count(options->threads), SW_MAX(fitting, 1));
+    const int threads = sw_threads_for(options->threads, fitting);
     const swathe_status status = sw_pipeline_run(
         &(sw_pipeline){d, threads, sizeof(int), begin_search, run_search, end_search, release_nothing}, err);
     if (d->progress.cancelled) return sw_fail(err, SWATHE_ERR_CANCELLED, "stopped while finding motifs");

@@ -108,7 +108,7 @@ swathe_status sw_bootstrap(const sw_packed_alignment *packed, const swathe_tree_
         s->key = SW_MIN(s->key, s->key ^ b.all), tree->at[s->node].support = 0;
     qsort(b.splits, b.split_count, sizeof *b.splits, by_key);
     const uint64_t fitting = SW_MAX(1, sw_memory_allowed() / 2 / (sw_triangle_size(tree->leaves) + 1));
-    const int threads = (int)SW_MIN((uint64_t)sw_thread_count(options->distance.threads), fitting);
+    const int threads = sw_threads_for(options->distance.threads, fitting);
     const swathe_status status = sw_pipeline_run(&(sw_pipeline){&b, threads, sizeof(replicate), begin_replicate,
                                                                 build_replicate, count_replicate, release_replicate},
                                                  err);

@@ -209,7 +209,7 @@ static swathe_status climb(trainer *t, int run, swathe_error *err) {
 
 static swathe_status train(trainer *t, bool from_random, swathe_error *err) {
     const size_t size = sw_chance_count(t->model);
-    t->threads = (int)SW_MIN((size_t)sw_thread_count(t->options->threads), t->letters / BLOCK_LETTERS + 1);
+    t->threads = sw_threads_for(t->options->threads, t->letters / BLOCK_LETTERS + 1);
     if (!(t->walks = calloc((size_t)t->threads, sizeof *t->walks)) ||
         !(t->given = malloc(3 * size * sizeof *t->given)) ||
         !sw_appendf(&t->history, "#run\tround\tlikelihood\tnoise\n"))

@@ -27,6 +27,7 @@ swathe_status swathe_maximal_repeats(const swathe_suffix_tree *tree, int min_len
     for (int32_t row = 1; fits && row <= tree->rows; row++) {
         const int32_t depth = tree->lcp[row] < min_length ? 0 : tree->lcp[row];
         int32_t begin = row - 1;
+        sw_prefetch_letter_before(tree, row);
         while (fits && open.at[open.count - 1].depth > depth) {
             swathe_suffix_node node = open.at[--open.count];
             node.end = row, begin = node.begin;

@@ -3,6 +3,7 @@
 #define SW_KMER_SUFFIX_TREE_H
 
 #include "base/array.h"
+#include "simd/inline.h"
 
 #include <swathe/repeats.h>
 
@@ -26,6 +27,12 @@ swathe_status sw_suffix_tree_build(const swathe_sequence *sequences, size_t coun
 bool sw_suffix_tree_link(swathe_suffix_tree *tree);
 
 swathe_suffix_place sw_suffix_place(const swathe_suffix_tree *tree, int32_t offset, int32_t length);
+
+/* For a scan of the rows that reads the letter before each suffix. */
+SPECIALISED void sw_prefetch_letter_before(const swathe_suffix_tree *tree, int32_t row) {
+    enum { ROWS_AHEAD = 64 };
+    __builtin_prefetch(tree->text + tree->suffixes[SW_MIN(row + ROWS_AHEAD, tree->rows - 1)] - 1);
+}
 
 /* How many of the ascending values are at most `value`. */
 static inline size_t sw_count_up_to(const int32_t *values, size_t count, int32_t value) {

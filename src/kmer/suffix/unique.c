@@ -28,6 +28,7 @@ static bool list_unique_in_reference(const swathe_suffix_tree *tree, int32_t too
     int32_t last = -1, above = too_short,
             below = INT32_MAX; /* what `last` shares with the reference's rows beside it */
     for (int32_t row = 0; row <= tree->rows; row++) {
+        if (row < tree->rows) sw_prefetch_letter_before(tree, row);
         below = SW_MIN(below, tree->lcp[row]);
         if (row < tree->rows && tree->suffixes[row] >= reference_end) continue;
         below = SW_MAX(below, too_short);
