@@ -187,7 +187,7 @@ static void trace(const search *s, uint32_t goal) {
 /* Sets *found, and the family's alignment, if one scores at least s->least. */
 static swathe_status seek(search *s, bool *found) {
     sw_family *f = s->family;
-    expansion e;
+    expansion e = {0};
     s->states.count = s->table_size = 0;
     if (!visit(s, (state){0}, (candidate){.bound = list_choices(s, &(state){0}, &e)})) return sw_fail_memory(f->err);
     for (uint64_t reported = 0; s->heap.count;) {

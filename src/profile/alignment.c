@@ -104,12 +104,13 @@ static swathe_status move_rows(sw_draft *draft, bool aligned, swathe_alignment *
     for (sw_draft_row *row = draft->rows.at; a->count < draft->rows.count; row++) {
         if (!aligned) drop_gaps(&row->letters);
         if (census.letters < ENOUGH_LETTERS) sw_census_add(&census, row->letters.at, row->letters.count);
-        a->rows[a->count++] = (swathe_row){take_string(&row->name), take_string(&row->letters)};
+        a->rows[a->count++] = (swathe_row){row->name.at, take_string(&row->letters)};
+        row->name = (sw_text){0};
     }
     a->nucleotide = sw_census_is_dna(census);
     const size_t repeated = sw_repeated_name(a->rows, a->count, "");
-    if (repeated == SIZE_MAX) return sw_fail_memory(err);
     if (!repeated) return SWATHE_OK;
+    if (repeated >= a->count) return sw_fail_memory(err);
     return sw_fail(err, SWATHE_ERR_FORMAT, "record %zu (%.80s): the name is repeated", repeated + 1,
                    a->rows[repeated].name);
 }
