@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "io/output.h"
+#include "score/census.h"
 
 #include <swathe/align.h>
 #include <swathe/msa.h>
@@ -60,8 +61,14 @@ static swathe_status read_rows(const settings *s, const char *path, bool aligned
                                swathe_error *err) {
     swathe_status status = sw_output_check_distinct(s->output, path, err);
     if (status == SWATHE_OK) status = (aligned ? swathe_alignment_read : swathe_sequences_read)(path, out, err);
-    if (status == SWATHE_OK && s->type != ANY_TYPE) (*out)->nucleotide = s->type == DNA;
-    return status;
+    if (status != SWATHE_OK || s->type == ANY_TYPE) return status;
+    sw_census census = {0};
+    for (const swathe_row *row = (*out)->rows; row < (*out)->rows + (*out)->count; row++)
+        sw_census_add(&census, row->letters, strlen(row->letters));
+    swathe_error reason;
+    (*out)->nucleotide = s->type == DNA; /* any letters can be protein, but not the reverse */
+    if (s->type == PROTEIN || sw_census_check(census, true, &reason) == SWATHE_OK) return SWATHE_OK;
+    return sw_fail(err, SWATHE_ERR_FORMAT, "%s: %s", path, reason.message);
 }
 
 static swathe_status load_scores(const settings *s, bool nucleotide, swathe_matrix **matrix, swathe_gaps *gaps,

@@ -168,7 +168,8 @@ class Msa(Case):
                                     (["--merge", "dna", "dna"], "(s0)", "repeated"),
                                     (["--add", "dna", "protein"], "looks like protein"),
                                     (["--merge", "protein", "dna"], "looks like DNA"),
-                                    (["--score", "--type=dna", "protein"], "record 1 (p0)", "matrix has no"),
+                                    (["--type=dna", "protein"], "looks like protein"),
+                                    (["--score", "--matrix=NUC.4.4", "protein"], "record 1 (p0)", "matrix has no"),
                                     (["--gap-open=3", "dna"], "only --score and --method exact"),
                                     (["--score", "--convert", "dna"], "choose one"),
                                     (["-o", "dna", "dna"], "overwrite")]:
