@@ -78,20 +78,24 @@ SPECIALISED void look_ahead(level l, int32_t near, int32_t far) {
 SPECIALISED bool sweep(level l, bool valleys_only) {
     fill_from(l, false);
     place(l, l.length - 1, false);
-    for (int32_t row = 0; row < l.length; row++) {
-        if (!(~row & (ROWS_PER_REPORT - 1)) && !goes_on(l.watch)) return false;
-        if (row + 2 * AHEAD < l.length) look_ahead(l, row + AHEAD, row + 2 * AHEAD);
-        const int32_t at = l.rows[row];
-        l.rows[row] = valleys_only && at >= 0 ? 0 : at ^ INT32_MIN;
-        if (at > 0) place(l, at - 1, false);
+    for (int32_t row = 0; row < l.length;) {
+        for (const int32_t end = SW_MIN(row + ROWS_PER_REPORT, l.length); row < end; row++) {
+            if (row + 2 * AHEAD < l.length) look_ahead(l, row + AHEAD, row + 2 * AHEAD);
+            const int32_t at = l.rows[row];
+            l.rows[row] = valleys_only && at >= 0 ? 0 : at ^ INT32_MIN;
+            if (at > 0) place(l, at - 1, false);
+        }
+        if (row < l.length && !goes_on(l.watch)) return false;
     }
     fill_from(l, true);
-    for (int32_t row = l.length - 1; row >= 0; row--) {
-        if (!(~row & (ROWS_PER_REPORT - 1)) && !goes_on(l.watch)) return false;
-        if (row >= 2 * AHEAD) look_ahead(l, row - AHEAD, row - 2 * AHEAD);
-        const int32_t at = l.rows[row];
-        if (!valleys_only) l.rows[row] = at & INT32_MAX;
-        if (at > 0) place(l, at - 1, true);
+    for (int32_t row = l.length - 1; row >= 0;) {
+        for (const int32_t end = SW_MAX(row - ROWS_PER_REPORT, -1); row > end; row--) {
+            if (row >= 2 * AHEAD) look_ahead(l, row - AHEAD, row - 2 * AHEAD);
+            const int32_t at = l.rows[row];
+            if (!valleys_only) l.rows[row] = at & INT32_MAX;
+            if (at > 0) place(l, at - 1, true);
+        }
+        if (row >= 0 && !goes_on(l.watch)) return false;
     }
     return true;
 }
