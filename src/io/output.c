@@ -54,12 +54,23 @@ static void forget(sw_output *output) {
     *output = (sw_output){0};
 }
 
+static bool promises_compression(const char *path) {
+    static const char *const ENDINGS[] = {".gz", ".bgz", ".bz2", ".xz", ".zst"};
+    const char *ending = strrchr(path, '.');
+    for (size_t i = 0; ending && i < SW_COUNT_OF(ENDINGS); i++)
+        if (strcasecmp(ending, ENDINGS[i]) == 0) return true;
+    return false;
+}
+
 swathe_status sw_output_open(sw_output *output, const char *path, swathe_error *err) {
     struct stat file;
     bool is_stdout = !path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
     bool exists = !is_stdout && stat(path, &file) == 0;
     *output = (sw_output){0};
     if (path && !*path) return sw_fail(err, SWATHE_ERR_ARGUMENT, "the name of an output is empty");
+    if (path && !(exists && !S_ISREG(file.st_mode)) && promises_compression(path))
+        return sw_fail(err, SWATHE_ERR_ARGUMENT,
+                       "%s: swathe would not compress it; pipe standard output into a compressor", path);
     output->name = is_stdout ? "standard output" : path;
     if (is_stdout) output->descriptor = dup(STDOUT_FILENO);
     else if (exists && !S_ISREG(file.st_mode)) output->descriptor = open(path, O_WRONLY | O_CLOEXEC);

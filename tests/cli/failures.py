@@ -34,6 +34,9 @@ class BrokenInput(Case):
         pairs = PAIRS[:9000] + [(READS[1], READS[2])]
         self.assert_refused(["map", "-o", "out.bam", "ref.fa", *self.write_pairs(pairs)], "record 9001 (r2)", "r1")
 
+    def test_an_output_named_as_if_compressed(self):
+        self.assert_refused(["map", "-o", "out.sam.gz", "ref.fa", self.write("good.fq", GOOD)], "would not compress")
+
     def test_one_file_as_both_mates(self):
         os.link(self.folder / self.write("once.fq", GOOD), self.folder / "twice.fq")
         self.assert_refused(["map", "ref.fa", "once.fq", "twice.fq"], "one file")
