@@ -52,6 +52,7 @@ static bool is_hopeless(const sw_wavefront *wave, const int32_t *front, int32_t 
 }
 
 bool SW_TIER_TABLE(sw_wavefront)(sw_wavefront *wave) {
+    if (!wave->memory) return false;
     const sw_pair *pair = wave->pair;
     const sw_losses losses = wave->losses;
     const sw_wavefront_layout layout = sw_wavefront_lay_out(wave);

@@ -145,7 +145,7 @@ static swathe_status measure_by_rows(job *j) {
         for (size_t at = f->starts[j->members.at[m]]; at < f->starts[j->members.at[m] + 1]; at++) kept[f->places[at]]++;
     for (size_t c = 0; c < f->columns; c++) kept[c] = kept[c] > j->members.count / 50 ? ++columns : 0;
     j->width = (columns / SW_WIDEST_VECTOR + 1) * SW_WIDEST_VECTOR;
-    j->rows = calloc(count + 1, j->width);
+    j->rows = calloc((count + 1) * j->width + 1, 1);
     for (size_t number = 0; j->rows && number < count; number++) {
         const size_t s = sequence_at(j, number);
         for (size_t at = f->starts[s]; at < f->starts[s + 1]; at++)

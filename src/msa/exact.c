@@ -211,7 +211,7 @@ static swathe_status seek(search *s, bool *found) {
 /* Only an alignment that beats the known one is sought. Far fewer states are stored if the aim starts high and sinks.
  */
 static swathe_status improve(search *s, int64_t known) {
-    expansion e;
+    expansion e = {0};
     const int64_t highest = list_choices(s, &(state){0}, &e);
     swathe_status status = SWATHE_OK;
     bool found = false;

@@ -163,7 +163,7 @@ swathe_status sw_align_by_segments(sw_family *f) {
     if (!j.found) return sw_fail_memory(f->err);
     for (int a = 0; a < f->model.odds.letters; a++)
         for (int b = 0; b < f->model.odds.letters; b++)
-            j.scores[a][b] = (int8_t)lround(3 * log((double)f->model.odds.of[a][b]) - 0.5);
+            j.scores[a][b] = (int8_t)lround(3 * logf(f->model.odds.of[a][b]) - 0.5);
     swathe_status status = sw_family_run(f, "comparing", f->count - 1, compare_with_earlier, &j);
     if (status == SWATHE_OK) status = assemble(&j);
     for (size_t s = 0; s < f->count; s++) free(j.found[s].at);

@@ -100,11 +100,13 @@ static void drop_gaps(sw_text *letters) {
 static swathe_status move_rows(sw_draft *draft, bool aligned, swathe_alignment *a, swathe_error *err) {
     enum { ENOUGH_LETTERS = 1000000 };
     sw_census census = {0};
-    if (!(a->rows = malloc(draft->rows.count * sizeof *a->rows))) return sw_fail_memory(err);
-    for (sw_draft_row *row = draft->rows.at; a->count < draft->rows.count; row++) {
+    if (!(a->rows = calloc(draft->rows.count, sizeof *a->rows))) return sw_fail_memory(err);
+    for (size_t r = 0, count = draft->rows.count; r < count; r++) {
+        sw_draft_row *row = draft->rows.at + r;
         if (!aligned) drop_gaps(&row->letters);
         if (census.letters < ENOUGH_LETTERS) sw_census_add(&census, row->letters.at, row->letters.count);
-        a->rows[a->count++] = (swathe_row){row->name.at, take_string(&row->letters)};
+        a->rows[r] = (swathe_row){row->name.at, take_string(&row->letters)};
+        a->count = r + 1;
         row->name = (sw_text){0};
     }
     a->nucleotide = sw_census_is_dna(census);

@@ -44,7 +44,7 @@ static void draw_pair(sw_random *random, uint32_t longest, profile pair[2], sw_o
 
 static bool run(swathe_tier tier, const profile pair[2], const sw_odds *odds, chances *out) {
     const size_t rows = pair[0].view.length, columns = pair[1].view.length;
-    float *striped = malloc(sw_striped_floats(columns) * sizeof *striped);
+    float *striped = malloc(sw_striped_floats(columns) * sizeof *striped + 1);
     float *memory = rows ? malloc(sw_posterior_floats(rows, columns) * sizeof *memory) : NULL;
     const bool fits = striped && memory;
     memset(out, 0, sizeof *out);
