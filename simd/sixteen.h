@@ -40,7 +40,12 @@ typedef struct {
     sixteen_part part[SIXTEEN_PARTS];
 } sixteen;
 
-#define EACH_PART _Pragma("GCC unroll 16") for (int p = 0; p < SIXTEEN_PARTS; p++)
+/* Unrolling the scalar tier's sixteen parts would take minutes to compile under the sanitizers. */
+#ifdef SW_VEC_BITS
+#define EACH_PART _Pragma("GCC unroll 4") for (int p = 0; p < SIXTEEN_PARTS; p++)
+#else
+#define EACH_PART for (int p = 0; p < SIXTEEN_PARTS; p++)
+#endif
 
 SPECIALISED sixteen sixteen_load(const float *from) {
     sixteen v;
