@@ -210,6 +210,19 @@ static void sort_tie(const tie_sorter *sorter, uint64_t *entries, size_t count, 
     }
 }
 
+/* Two suffixes whose next words are equal too are likely to be decided by their ranks. */
+static inline __attribute__((always_inline)) void prefetch_for_pair(const tie_sorter *sorter, const uint64_t *pair,
+                                                                    uint64_t depth) {
+    if (!sorter->ranks || word_at(sorter, pair[0], depth) != word_at(sorter, pair[1], depth)) return;
+    const uint64_t a = sw_entry_position(pair[0], sorter->key_mask), b = sw_entry_position(pair[1], sorter->key_mask);
+    const uint64_t distance = sw_cover_distance(sorter->cover, a, b);
+    if (SW_MAX(a, b) + distance >= sorter->text.length) return;
+    for (int i = 0; i < 2; i++) {
+        __builtin_prefetch(sorter->ranks + sw_cover_index(sorter->cover, (i ? b : a) + distance));
+        __builtin_prefetch(text_at(sorter, pair[i], SW_MIN(distance, depth + 8 * SW_WORD_BASES)));
+    }
+}
+
 void sw_sort_ties(const sw_suffixes *suffixes, uint64_t *entries, size_t count, uint64_t *scratch) {
     const uint64_t key_mask = sw_key_mask(suffixes), depth = suffixes->bucket_bases + suffixes->key_bases;
     const tie_sorter sorter = {suffixes->text, &suffixes->cover,    suffixes->ranks,
@@ -232,7 +245,8 @@ void sw_sort_ties(const sw_suffixes *suffixes, uint64_t *entries, size_t count, 
             queue[queued % SW_COUNT_OF(queue)].begin = begin;
             queue[queued++ % SW_COUNT_OF(queue)].count = at - begin;
         } else {
-            size_t next = sorted++ % SW_COUNT_OF(queue);
+            const size_t halfway = (sorted + queued) / 2 % SW_COUNT_OF(queue), next = sorted++ % SW_COUNT_OF(queue);
+            if (queue[halfway].count == 2) prefetch_for_pair(&sorter, entries + queue[halfway].begin, depth);
             sort_tie(&sorter, entries + queue[next].begin, queue[next].count, depth);
         }
     }
