@@ -1,6 +1,7 @@
 /* Several machines' results side by side, as a table and a chart. */
 #include "bench/results.h"
 #include "io/output.h"
+#include "io/path.h"
 #include "io/svg.h"
 
 #include <jansson.h>
@@ -64,12 +65,12 @@ static swathe_status add_machine(comparison *c, const char *path, swathe_error *
     if (json_integer_value(json_object_get(document, "format")) > SW_RESULTS_VERSION)
         return sw_fail(err, SWATHE_ERR_FORMAT, "%s: written by a later version of swathe", path);
     int version, threads;
-    const char *swathe, *cpu, *name, *tier, *unit, *slash = strrchr(path, '/');
+    const char *swathe, *cpu, *name, *tier, *unit;
     if (json_unpack_ex(document, &reason, 0, SW_MACHINE_JSON(&version, &swathe, &cpu, &threads, &results)) != 0)
         return sw_fail(err, SWATHE_ERR_FORMAT, "%s: not from swathe bench --json: %s", path, reason.text);
     if (!json_array_size(results) || json_array_size(results) > MOST_RESULTS)
         return sw_fail(err, SWATHE_ERR_FORMAT, "%s: expected from 1 to %d results", path, MOST_RESULTS);
-    sw_describe(&c->labels[machine], "%.40s: %.80s, %d thread%s", slash ? slash + 1 : path, cpu, threads,
+    sw_describe(&c->labels[machine], "%.40s: %.80s, %d thread%s", sw_file_name(path), cpu, threads,
                 threads == 1 ? "" : "s");
     for (size_t i = 0; i < json_array_size(results); i++) {
         double value;

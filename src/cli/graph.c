@@ -1,10 +1,9 @@
 #include "base/error.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "io/path.h"
 
 #include <swathe/graph.h>
-
-#include <strings.h>
 
 enum { BY_ENDING = -1, FASTA, GFA };
 
@@ -39,9 +38,9 @@ static void set_defaults(void *context) { ((settings *)context)->format = BY_END
 
 static swathe_status run(void *context, const cli_arguments *arguments, swathe_error *err) {
     settings *s = context;
-    const char *output = s->outputs.unitigs, *ending = output ? strrchr(output, '.') : NULL;
+    const char *output = s->outputs.unitigs;
     s->graph.observer = cli_observer();
-    s->outputs.gfa = s->format == BY_ENDING ? ending && strcasecmp(ending, ".gfa") == 0 : s->format == GFA;
+    s->outputs.gfa = s->format == BY_ENDING ? sw_has_ending(output, ".gfa") : s->format == GFA;
     if (!s->order == !arguments->operand_count || (s->alphabet && !s->order))
         return sw_fail(err, SWATHE_ERR_ARGUMENT,
                        "usage: swathe graph [options] SEQUENCES..., or swathe graph --de-bruijn ORDER [--alphabet "

@@ -5,6 +5,7 @@
 #include "hmm/estimate.h"
 #include "hmm/match.h"
 #include "io/output.h"
+#include "io/path.h"
 
 #include <stdlib.h>
 
@@ -96,13 +97,8 @@ static swathe_status read_block(void *context, void *memory, bool *more, swathe_
 
 /* The file's name without its folder and ending, numbered from its second alignment on. */
 static bool name_after_file(const block *b, sw_text *name) {
-    const char *slash = strrchr(b->path, '/'), *base = slash                       ? slash + 1
-                                                       : strcmp(b->path, "-") == 0 ? "model"
-                                                                                   : b->path;
-    size_t length = strlen(base);
-    if (length > 3 && strcmp(base + length - 3, ".gz") == 0) length -= 3;
-    const char *dot = memrchr(base, '.', length);
-    return sw_appendf(name, "%.*s", (int)(dot && dot > base ? (size_t)(dot - base) : length), base) &&
+    const char *file = strcmp(b->path, "-") == 0 ? "model" : sw_file_name(b->path);
+    return sw_appendf(name, "%.*s", sw_stem_length(file), file) &&
            (b->number == 1 || sw_appendf(name, "-%zu", b->number));
 }
 

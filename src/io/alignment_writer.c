@@ -5,6 +5,7 @@
 #include "io/bgzf.h"
 #include "io/cram.h"
 #include "io/output.h"
+#include "io/path.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -32,9 +33,8 @@ swathe_output_format sw_format_of(const swathe_output *output) {
     static const char *const ENDINGS[] = {
         [SWATHE_OUTPUT_BAM] = ".bam", [SWATHE_OUTPUT_CRAM] = ".cram", [SWATHE_OUTPUT_PAF] = ".paf"};
     if (output->format != SWATHE_OUTPUT_BY_NAME) return output->format;
-    const char *ending = output->path ? strrchr(output->path, '.') : NULL;
-    for (swathe_output_format format = SWATHE_OUTPUT_BAM; ending && format <= SWATHE_OUTPUT_PAF; format++)
-        if (strcasecmp(ending, ENDINGS[format]) == 0) return format;
+    for (swathe_output_format format = SWATHE_OUTPUT_BAM; format <= SWATHE_OUTPUT_PAF; format++)
+        if (sw_has_ending(output->path, ENDINGS[format])) return format;
     return SWATHE_OUTPUT_SAM;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "io/path.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -56,9 +57,8 @@ static void forget(sw_output *output) {
 
 static bool promises_compression(const char *path) {
     static const char *const ENDINGS[] = {".gz", ".bgz", ".bz2", ".xz", ".zst"};
-    const char *ending = strrchr(path, '.');
-    for (size_t i = 0; ending && i < SW_COUNT_OF(ENDINGS); i++)
-        if (strcasecmp(ending, ENDINGS[i]) == 0) return true;
+    for (size_t i = 0; i < SW_COUNT_OF(ENDINGS); i++)
+        if (sw_has_ending(path, ENDINGS[i])) return true;
     return false;
 }
 
@@ -130,11 +130,11 @@ swathe_status sw_output_check_distinct(const char *path, const char *input, swat
 
 /* Finds the folder of a path, and returns the name in it; NULL on failure. */
 static const char *split_path(const char *path, struct stat *folder) {
-    const char *slash = strrchr(path, '/');
-    char *head = slash ? strndup(path, (size_t)(slash + 1 - path)) : strdup(".");
+    const char *name = sw_file_name(path);
+    char *head = name > path ? strndup(path, (size_t)(name - path)) : strdup(".");
     const bool found = head && stat(head, folder) == 0;
     free(head);
-    return !found ? NULL : slash ? slash + 1 : path;
+    return found ? name : NULL;
 }
 
 bool sw_outputs_collide(const char *path, const char *other) {

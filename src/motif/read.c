@@ -2,6 +2,7 @@
 #include "motif/read.h"
 
 #include "base/error.h"
+#include "io/path.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -68,7 +69,7 @@ static swathe_status read_any(sw_line_stream *lines, const char *path, swathe_mo
     lines->again = true;
     if (has_code(line, "ID") || has_code(line, "CC")) return read_prosite(lines, motifs, err);
     if (strchr(">0123456789", *line) || (strchr("ACGTacgt", *line) && strchr(" \t[|:", line[1])))
-        return sw_read_jaspar(lines, strrchr(path, '/') ? strrchr(path, '/') + 1 : path, motifs, err);
+        return sw_read_jaspar(lines, sw_file_name(path), motifs, err);
     return sw_read_meme(lines, motifs, err);
 }
 

@@ -1,10 +1,10 @@
 /* Writing alignments. */
 #include "base/error.h"
 #include "io/output.h"
+#include "io/path.h"
 #include "profile/alignment.h"
 
 #include <stdlib.h>
-#include <strings.h>
 
 enum { LINE_LETTERS = 60, FLUSH_BYTES = 1 << 18, PHYLIP_NAME = 10 };
 
@@ -144,10 +144,9 @@ static const struct {
                [SWATHE_ALIGNMENT_PHYLIP] = {put_phylip, {".phylip", ".phy", ".ph"}}};
 
 static swathe_alignment_format format_of(const char *path) {
-    const char *ending = path ? strrchr(path, '.') : NULL;
-    for (size_t format = SWATHE_ALIGNMENT_FASTA; ending && format < SW_COUNT_OF(FORMATS); format++)
+    for (size_t format = SWATHE_ALIGNMENT_FASTA; format < SW_COUNT_OF(FORMATS); format++)
         for (size_t i = 0; i < SW_COUNT_OF(FORMATS->endings); i++)
-            if (strcasecmp(ending, FORMATS[format].endings[i]) == 0) return (swathe_alignment_format)format;
+            if (sw_has_ending(path, FORMATS[format].endings[i])) return (swathe_alignment_format)format;
     return SWATHE_ALIGNMENT_FASTA;
 }
 

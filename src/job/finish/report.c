@@ -1,14 +1,13 @@
 #include "job/finish/report.h"
 
 #include "base/arena.h"
+#include "io/path.h"
 
 enum { CONFIDENT_MAPQ = 20, END_CYCLES = 10 };
 
 sw_report_kind sw_report_kind_of(const char *path) {
-    const char *ending = strrchr(path, '.');
-    if (ending && strcasecmp(ending, ".json") == 0) return SW_REPORT_JSON;
-    return ending && (strcasecmp(ending, ".html") == 0 || strcasecmp(ending, ".htm") == 0) ? SW_REPORT_PAGE
-                                                                                           : SW_REPORT_UNKNOWN;
+    if (sw_has_ending(path, ".json")) return SW_REPORT_JSON;
+    return sw_has_ending(path, ".html") || sw_has_ending(path, ".htm") ? SW_REPORT_PAGE : SW_REPORT_UNKNOWN;
 }
 
 static uint64_t sum(const uint64_t *counts, size_t begin, size_t end) {

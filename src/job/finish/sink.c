@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "io/output.h"
+#include "io/path.h"
 #include "job/finish/held.h"
 #include "job/finish/report.h"
 #include "job/shard/label.h"
@@ -120,8 +121,8 @@ static sw_span sample_name(const sw_sink *sink) {
         if (sw_header_field(line, "SM").at) return sw_header_field(line, "SM");
     }
     const char *path = sw_alignments_have_file(sink->writer) ? sink->plan.output->path : sink->plan.source;
-    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path, *ending = strrchr(name, '.');
-    return ending && ending > name ? (sw_span){name, (int)(ending - name)} : sw_span_of(name);
+    const char *name = sw_file_name(path);
+    return (sw_span){name, sw_stem_length(name)};
 }
 
 static swathe_status write_side_files(sw_sink *sink, swathe_error *err) {
