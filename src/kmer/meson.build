@@ -1,5 +1,5 @@
 library_sources += files(
-  'dna.c', 'printer.c', 'stream.c',
+  'dna.c', 'stream.c',
   'find/files.c', 'find/finder.c', 'find/mems.c', 'find/patterns.c', 'find/probes.c',
   'suffix/bwt.c', 'suffix/bwt_file.c', 'suffix/dot.c', 'suffix/induce.c', 'suffix/repeats.c', 'suffix/repeats_files.c',
   'suffix/tree.c', 'suffix/unique.c', 'suffix/walk.c',

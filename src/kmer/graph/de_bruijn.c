@@ -2,7 +2,7 @@
  * Maiorana). */
 #include <swathe/graph.h>
 
-#include "kmer/printer.h"
+#include "io/printer.h"
 
 #include <inttypes.h>
 

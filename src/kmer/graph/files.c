@@ -1,6 +1,6 @@
 /* Files of sequences in; unitigs and the spectrum out. */
+#include "io/printer.h"
 #include "kmer/graph/graph.h"
-#include "kmer/printer.h"
 #include "kmer/stream.h"
 
 #include <stdlib.h>

@@ -38,7 +38,7 @@ static swathe_status begin(const swathe_graph_options *options, swathe_graph **o
     if (!o->memory) o->memory = sw_memory_allowed() / 4 * 3;
     if (o->memory < LEAST_MEMORY_PER_THREAD)
         return sw_fail(err, SWATHE_ERR_MEMORY, "a graph needs --memory of at least %dM", LEAST_MEMORY_PER_THREAD >> 20);
-    o->threads = (int)SW_MIN((uint64_t)sw_thread_count(o->threads), o->memory / LEAST_MEMORY_PER_THREAD);
+    o->threads = sw_threads_for(o->threads, o->memory / LEAST_MEMORY_PER_THREAD);
     g->kernels = sw_read_kernels_for(tier);
     g->setup = (sw_graph_setup){(unsigned)o->k,
                                 o->threads,

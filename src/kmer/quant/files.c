@@ -1,8 +1,8 @@
 /* The folder of results, in kallisto's names and columns. */
 #include "base/pipeline.h"
+#include "io/printer.h"
 #include "job/input/paths.h"
 #include "kmer/graph/graph.h"
-#include "kmer/printer.h"
 #include "kmer/quant/estimate.h"
 #include "kmer/stream.h"
 

@@ -2,8 +2,8 @@
 #include <swathe/bwt.h>
 
 #include "base/machine.h"
+#include "io/printer.h"
 #include "io/source.h"
-#include "kmer/printer.h"
 #include "kmer/suffix/induce.h"
 
 #include <ctype.h>

@@ -2,7 +2,7 @@
 #ifndef SW_KMER_SUFFIX_DOT_H
 #define SW_KMER_SUFFIX_DOT_H
 
-#include "kmer/printer.h"
+#include "io/printer.h"
 #include "kmer/suffix/tree.h"
 
 /* The tree must have its child table. `names` has one for each sequence. */

@@ -1,6 +1,6 @@
 /* Buffered text for an output. The first failure is kept, and comes back when the printer is closed. */
-#ifndef SW_KMER_PRINTER_H
-#define SW_KMER_PRINTER_H
+#ifndef SW_IO_PRINTER_H
+#define SW_IO_PRINTER_H
 
 #include "base/array.h"
 #include "base/digits.h"

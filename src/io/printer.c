@@ -1,4 +1,4 @@
-#include "kmer/printer.h"
+#include "io/printer.h"
 
 #include <stdarg.h>
 #include <stdio.h>
