@@ -38,8 +38,10 @@ swathe_status sw_report(const swathe_observer *observer, swathe_progress progres
     return sw_fail(err, SWATHE_ERR_CANCELLED, "stopped while %s", progress.stage);
 }
 
+const char *sw_input_name(const char *path) { return strcmp(path, "-") == 0 ? "standard input" : path; }
+
 void sw_describe_file(swathe_error *err, const char *path) {
     if (!err) return;
     const swathe_error reason = *err;
-    sw_describe(err, "%s: %s", strcmp(path, "-") == 0 ? "standard input" : path, reason.message);
+    sw_describe(err, "%s: %s", sw_input_name(path), reason.message);
 }

@@ -29,9 +29,12 @@ SW_PRINTF(3) void sw_notify(const swathe_observer *observer, swathe_notice kind,
 /* Returns SWATHE_ERR_CANCELLED if the observer, which may be NULL, asks to stop. */
 swathe_status sw_report(const swathe_observer *observer, swathe_progress progress, swathe_error *err);
 
+/* What messages call an input. */
+const char *sw_input_name(const char *path);
+
 void sw_describe_file(swathe_error *err, const char *path);
 
-/* Returns `status`. If that is a fault of the input, puts its path, where "-" is standard input, before the message. */
+/* Returns `status`. If that is a fault of the input, puts its name before the message. */
 static inline swathe_status sw_blame_file(const char *path, swathe_status status, swathe_error *err) {
     if (status == SWATHE_ERR_FORMAT || status == SWATHE_ERR_LIMIT) sw_describe_file(err, path);
     return status;

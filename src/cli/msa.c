@@ -101,7 +101,7 @@ static swathe_status work(const settings *s, const char *path, const swathe_alig
                        s->merge ? s->merge
                        : s->add ? s->add
                                 : "",
-                       base ? " with " : "", strcmp(path, "-") == 0 ? "standard input" : path, reason.message);
+                       base ? " with " : "", sw_input_name(path), reason.message);
     char line[32];
     if (s->score)
         return sw_output_save(s->output, line, (size_t)snprintf(line, sizeof line, "%" PRId64 "\n", score), err);

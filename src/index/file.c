@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/machine.h"
 #include "index/genome.h"
-#include "io/scratch.h"
+#include "io/file.h"
 
 #include <errno.h>
 #include <fcntl.h>

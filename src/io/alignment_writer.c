@@ -15,7 +15,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { BAI_SHIFT = 14, BAI_LEVELS = 5, VIRTUAL_SHIFT = 16 };
+enum { VIRTUAL_SHIFT = 16 };
 static const char *const INDEX_ENDINGS[] = {[HTS_FMT_CSI] = "csi", [HTS_FMT_BAI] = "bai", [HTS_FMT_CRAI] = "crai"};
 
 struct sw_alignment_writer {
@@ -83,12 +83,12 @@ static bool pack(const sw_alignment_writer *writer, sw_alignment_block *block) {
 
 /* BAI, unless a contig is too long for it. */
 static swathe_status start_index(sw_alignment_writer *writer, swathe_error *err) {
-    int levels = BAI_LEVELS;
+    int levels = SW_BAI_LEVELS;
     for (int i = 0; i < sam_hdr_nref(writer->header); i++)
-        while (sam_hdr_tid2len(writer->header, i) > (hts_pos_t)1 << (BAI_SHIFT + 3 * levels)) levels++;
-    const int kind = levels == BAI_LEVELS ? HTS_FMT_BAI : HTS_FMT_CSI;
+        while (sam_hdr_tid2len(writer->header, i) > (hts_pos_t)1 << (SW_BAI_SHIFT + 3 * levels)) levels++;
+    const int kind = levels == SW_BAI_LEVELS ? HTS_FMT_BAI : HTS_FMT_CSI;
     writer->index =
-        hts_idx_init(sam_hdr_nref(writer->header), kind, writer->written << VIRTUAL_SHIFT, BAI_SHIFT, levels);
+        hts_idx_init(sam_hdr_nref(writer->header), kind, writer->written << VIRTUAL_SHIFT, SW_BAI_SHIFT, levels);
     return writer->index ? open_index(writer, kind, err) : sw_fail_memory(err);
 }
 

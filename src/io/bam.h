@@ -18,6 +18,9 @@ typedef struct __attribute__((packed, may_alias)) {
     char name[]; /* then the CIGAR, bases, qualities and tags */
 } sw_bam;
 
+/* The bins of a BAI, by which every record is numbered. */
+enum { SW_BAI_SHIFT = 14, SW_BAI_LEVELS = 5 };
+
 enum { SW_NO_QUALITY = 0xff, SW_TAG_HEAD = 3 /* a tag's name and type */ };
 
 static inline size_t sw_bam_bytes(const sw_bam *record) { return sizeof record->size + record->size; }

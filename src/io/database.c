@@ -1,8 +1,7 @@
 #include "io/database.h"
 
 #include "base/error.h"
-
-#include <sys/stat.h>
+#include "io/file.h"
 
 enum { LONGEST_SEQUENCE = (1 << 28) - 1 }; /* as the aligner's */
 enum { BLOCK_RECORDS = 1 << 15, LEAST_LETTERS = 1 << 13, MOST_LETTERS = 1 << 20, BLOCKS_PER_THREAD = 8 };
@@ -12,15 +11,14 @@ static swathe_status open_reader(sw_database *d, swathe_error *err) {
 }
 
 swathe_status sw_database_open(sw_database *d, const char *path, int threads, swathe_error *err) {
-    struct stat file;
+    uint64_t size;
     *d = (sw_database){.path = path, .threads = threads, .block_letters = MOST_LETTERS / 4};
-    d->rereadable = strcmp(path, "-") != 0 && stat(path, &file) == 0 && S_ISREG(file.st_mode);
+    d->rereadable = sw_is_regular_file(path, &size);
     if (d->rereadable)
-        d->block_letters =
-            SW_MIN(MOST_LETTERS, SW_MAX(LEAST_LETTERS, (size_t)file.st_size / BLOCKS_PER_THREAD / (size_t)threads));
+        d->block_letters = SW_MIN(MOST_LETTERS, SW_MAX(LEAST_LETTERS, size / BLOCKS_PER_THREAD / (size_t)threads));
     swathe_status status = open_reader(d, err);
     if (status != SWATHE_OK) return status;
-    d->name = strcmp(path, "-") == 0 ? "standard input" : path;
+    d->name = sw_input_name(path);
     status = sw_reader_fill(d->reader, &d->head, BLOCK_RECORDS, d->block_letters, err);
     if (status != SWATHE_OK || d->head.records.count) return status;
     return sw_fail(err, SWATHE_ERR_FORMAT, "%s: there are no sequences", d->name);

@@ -7,10 +7,6 @@
 
 #include <swathe/core.h>
 
-/* Fills the empty `text` from a file, plain or gzipped, of up to 256 MB. Each CR becomes an LF, a byte
- * order mark is dropped, and a NUL follows. */
-swathe_status sw_read_lines(const char *path, sw_text *text, swathe_error *err);
-
 /* Starts zeroed but for `source`, which it borrows; release it with free(stream.buffer.at). */
 typedef struct {
     sw_source *source;
@@ -27,5 +23,8 @@ swathe_status sw_next_line(sw_line_stream *stream, char **line, swathe_error *er
 
 /* The same, but passes over blank lines, and over the blanks that start a line. */
 swathe_status sw_next_filled_line(sw_line_stream *stream, char **line, swathe_error *err);
+
+/* Fills the empty `text` with all such lines of a file of up to 256 MB, each with an LF, and then a NUL. */
+swathe_status sw_read_lines(const char *path, sw_text *text, swathe_error *err);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "io/file.h"
 #include "io/path.h"
 
 #include <errno.h>
@@ -121,10 +122,7 @@ swathe_status sw_output_save_text(const char *path, sw_text *text, bool whole, s
 }
 
 swathe_status sw_output_check_distinct(const char *path, const char *input, swathe_error *err) {
-    struct stat written, read;
-    if (!path || !input || stat(path, &written) != 0 || !S_ISREG(written.st_mode)) return SWATHE_OK;
-    if ((strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &read) : stat(input, &read)) != 0) return SWATHE_OK;
-    if (written.st_dev != read.st_dev || written.st_ino != read.st_ino) return SWATHE_OK;
+    if (!path || !sw_is_regular_file(path, NULL) || !sw_same_file(path, input)) return SWATHE_OK;
     return sw_fail(err, SWATHE_ERR_ARGUMENT, "%s: the output would overwrite the input %s", path, input);
 }
 
@@ -138,6 +136,7 @@ static const char *split_path(const char *path, struct stat *folder) {
 }
 
 bool sw_outputs_collide(const char *path, const char *other) {
+    if (sw_is_regular_file(path, NULL) && sw_is_regular_file(other, NULL)) return sw_same_file(path, other);
     struct stat folders[2];
     const char *names[] = {split_path(path, folders), split_path(other, folders + 1)};
     return names[0] && names[1] && strcmp(names[0], names[1]) == 0 && strcmp(path, "/dev/null") != 0 &&

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { READ_CHUNK = 1 << 16, LONGEST_HEADER = 1 << 20, SHOWN_NAME = 80 };
+enum { READ_CHUNK = 1 << 16, LONGEST_HEADER = 1 << 20 };
 
 struct sw_reader {
     sw_source *source;
@@ -68,7 +68,7 @@ void sw_batch_free(sw_batch *batch) {
 static bool fail_here(parser *p, swathe_status status, const swathe_error *reason) {
     if (p->status != SWATHE_OK) return false;
     const sw_reader *reader = p->reader;
-    int shown = (int)SW_MIN(p->record.name_length, SHOWN_NAME);
+    int shown = (int)SW_MIN(p->record.name_length, SW_SHOWN_NAME);
     p->status = sw_fail(p->err, status, "%s: record %" PRIu64 "%s%.*s%s, line %" PRIu64 ": %s",
                         sw_source_name(reader->source), reader->records + 1, shown ? " (" : "", shown,
                         p->text->at + p->record.name, shown ? ")" : "", SW_MAX(reader->lines, 1), reason->message);

@@ -6,6 +6,8 @@
 #include "base/array.h"
 #include "io/source.h"
 
+enum { SW_SHOWN_NAME = 80 }; /* the most of a name that a message shows */
+
 /* Offsets into the batch's text. Nothing is NUL-terminated, and letters keep their case. */
 typedef struct {
     size_t name, comment, letters, qualities; /* `qualities` is 0 for FASTA, and otherwise `length` bytes */

@@ -1,6 +1,5 @@
 #include "io/scratch.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,14 +20,4 @@ int sw_scratch_open(const char *folder) {
     }
     free(path);
     return descriptor;
-}
-
-bool sw_read_at(int descriptor, void *into, size_t size, uint64_t offset) {
-    for (size_t done = 0; done < size;) {
-        ssize_t got = pread(descriptor, (char *)into + done, size - done, (off_t)(offset + done));
-        if (got == 0) errno = EIO; /* it shrank */
-        if (got <= 0 && errno != EINTR) return false;
-        done += got > 0 ? (size_t)got : 0;
-    }
-    return true;
 }

@@ -2,15 +2,10 @@
 #ifndef SW_IO_SCRATCH_H
 #define SW_IO_SCRATCH_H
 
-#include <swathe/core.h>
-
 /* `chosen`, or if that is NULL, $TMPDIR or /tmp. */
 const char *sw_scratch_folder(const char *chosen);
 
 /* A descriptor for the caller to close, or -1 with errno set. */
 int sw_scratch_open(const char *folder);
-
-/* Reads exactly `size` bytes of any file. False, with errno set, on failure. */
-bool sw_read_at(int descriptor, void *into, size_t size, uint64_t offset);
 
 #endif

@@ -40,9 +40,8 @@ swathe_status sw_source_open(const char *path, sw_source **out, swathe_error *er
     sw_source *source = *out = calloc(1, sizeof *source);
     if (!source) return sw_fail_memory(err);
     source->range.end.offset = UINT64_MAX;
-    bool is_stdin = strcmp(path, "-") == 0;
-    source->name = is_stdin ? "standard input" : path;
-    source->descriptor = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    source->name = sw_input_name(path);
+    source->descriptor = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (source->descriptor >= 0 && fstat(source->descriptor, &source->file) == 0) return SWATHE_OK;
     swathe_status status = sw_fail_errno(err, source->name);
     sw_source_close(source);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "io/bgzf.h"
+#include "io/file.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -9,7 +10,7 @@
 enum { READ_CHUNK = 1 << 16, SEARCH_CHUNK = 1 << 12 };
 
 static bool read_at(const sw_window *window, void *into, size_t size, uint64_t offset) {
-    return pread(sw_source_file(window->source), into, size, (off_t)offset) == (ssize_t)size;
+    return sw_read_at(sw_source_file(window->source), into, size, offset);
 }
 
 swathe_status sw_window_open(sw_window *window, const char *path, swathe_error *err) {

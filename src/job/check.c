@@ -1,13 +1,12 @@
 /* What can be refused before an index is loaded. */
 #include "base/error.h"
+#include "io/file.h"
 #include "job/finish/sink.h"
 #include "job/header.h"
 #include "job/input/paths.h"
-#include "job/shard/ranges.h"
 #include "map/mapper.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 static swathe_status check_shard(const swathe_map_job *job, swathe_error *err) {
     if (!job->shard && !job->shard_count) return SWATHE_OK;
@@ -39,8 +38,8 @@ static swathe_status check_header(const swathe_map_job *job, swathe_error *err) 
     for (size_t i = 0; i < job->header_line_count && status == SWATHE_OK; i++) {
         const char *path = job->header_lines[i];
         if (path[0] == '@') continue;
-        if (strcmp(path, "-") != 0 && access(path, F_OK) != 0) return sw_fail_errno(err, path);
-        can_read = can_read && sw_is_plain_path(path, &(uint64_t){0});
+        if (sw_check_readable(path, err) != SWATHE_OK) return SWATHE_ERR_IO;
+        can_read = can_read && sw_is_regular_file(path, NULL);
         status = sw_sink_check_input(&job->output, path, err);
     }
     sw_text given = {0};

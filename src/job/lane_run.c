@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 #include "base/pipeline.h"
+#include "io/file.h"
+#include "job/finish/statistics.h"
 #include "job/header.h"
 #include "job/notices.h"
 #include "job/shard/label.h"
@@ -11,7 +13,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { USUAL_BATCH_BASES = 1 << 21, HEAD_BASES = 1 << 22, CONFIDENT_MAPQ = 20 };
+enum { USUAL_BATCH_BASES = 1 << 21, HEAD_BASES = 1 << 22 };
 
 typedef struct {
     sw_input_block input;
@@ -70,7 +72,7 @@ static void count_reads(swathe_map_summary *counts, const sw_mapped_reads *mappe
         counts->paired += mapped->reads[i].pairs_with_next ? 2 : 0;
         counts->proper += mapping->proper;
         counts->empty += !mapped->reads[i].length;
-        counts->confident += mapping->piece_count && mapping->pieces->mapq >= CONFIDENT_MAPQ;
+        counts->confident += mapping->piece_count && mapping->pieces->mapq >= SW_CONFIDENT_MAPQ;
     }
 }
 
@@ -158,7 +160,7 @@ static void free_block(void *item) {
 
 swathe_status sw_lane_open(sw_job *j, size_t lane, const char *fasta, swathe_error *err) {
     /* The header is written by now, so a later pipe cannot bring read groups. */
-    const bool is_unseen = lane && !sw_is_plain_path(j->job->lanes[lane].reads, &(uint64_t){0});
+    const bool is_unseen = lane && !sw_is_regular_file(j->job->lanes[lane].reads, NULL);
     const sw_input_plan plan = {fasta, .text_only = is_unseen && !j->job->lanes[lane].read_group};
     j->lane = lane;
     sw_input_close(&j->input);

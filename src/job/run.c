@@ -1,6 +1,7 @@
 /* Sets a job up, from its mappers to its header, and runs its lanes. */
 #include "base/error.h"
 #include "index/index.h"
+#include "io/file.h"
 #include "job/contigs.h"
 #include "job/header.h"
 #include "job/notices.h"
@@ -59,7 +60,7 @@ static swathe_status gather_lines(const sw_job *j, const char *fasta, sw_text *g
     if (status == SWATHE_OK) status = gather_lane_lines(&j->input, given, err);
     for (size_t i = 1; i < j->job->lane_count && status == SWATHE_OK; i++) {
         const swathe_lane *lane = j->job->lanes + i;
-        if ((lane->mates && !j->job->interleaved) || !sw_is_plain_path(lane->reads, &(uint64_t){0})) continue;
+        if ((lane->mates && !j->job->interleaved) || !sw_is_regular_file(lane->reads, NULL)) continue;
         sw_input input;
         status = sw_input_open(&input, j->job, i, (sw_input_plan){.fasta = fasta}, err);
         if (status == SWATHE_OK) status = gather_lane_lines(&input, given, err);

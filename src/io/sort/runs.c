@@ -1,10 +1,9 @@
 #include "io/sort/runs.h"
 
 #include "base/error.h"
+#include "io/file.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum { LEAST_READ = 1 << 10, MOST_READ = 1 << 18, HANDLES_AHEAD = 8 };
 
@@ -17,14 +16,10 @@ static swathe_status fill(const sw_run_merger *merger, sw_sorted_run *run, size_
     run->used = 0;
     const size_t room = SW_MAX(wanted, merger->read_size);
     if (!sw_reserve(bytes, room)) return sw_fail_memory(err);
-    while (bytes->count < wanted) {
-        errno = 0;
-        const ssize_t got = pread(run->file, bytes->at + bytes->count,
-                                  SW_MIN(room - bytes->count, run->end - run->offset), (off_t)run->offset);
-        if (got <= 0) return sw_fail_errno(err, merger->name);
-        bytes->count += (size_t)got;
-        run->offset += (uint64_t)got;
-    }
+    const size_t size = SW_MIN(room - bytes->count, run->end - run->offset);
+    if (!sw_read_at(run->file, bytes->at + bytes->count, size, run->offset)) return sw_fail_errno(err, merger->name);
+    bytes->count += size;
+    run->offset += size;
     return SWATHE_OK;
 }
 

@@ -2,11 +2,10 @@
 
 #include "base/error.h"
 #include "base/machine.h"
+#include "io/file.h"
 #include "io/scratch.h"
 #include "io/sort/runs.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -76,12 +75,8 @@ void sw_sorter_free(sw_sorter *sorter) {
 static sw_sort_handle *handles_of(const buffer *b) { return (sw_sort_handle *)(b->memory + b->size) - b->count; }
 
 static swathe_status flush(const sw_sorter *sorter, sw_text *outgoing, sw_sorted_run *run, swathe_error *err) {
-    for (size_t done = 0; done < outgoing->count;) {
-        const ssize_t written = pwrite(run->file, outgoing->at + done, outgoing->count - done, (off_t)run->offset);
-        if (written < 0) return sw_fail_errno(err, sorter->name.at);
-        done += (size_t)written;
-        run->offset += (uint64_t)written;
-    }
+    if (!sw_write_at(run->file, outgoing->at, outgoing->count, run->offset)) return sw_fail_errno(err, sorter->name.at);
+    run->offset += outgoing->count;
     outgoing->count = 0;
     return SWATHE_OK;
 }

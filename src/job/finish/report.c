@@ -3,7 +3,7 @@
 #include "base/arena.h"
 #include "io/path.h"
 
-enum { CONFIDENT_MAPQ = 20, END_CYCLES = 10 };
+enum { END_CYCLES = 10 };
 
 sw_report_kind sw_report_kind_of(const char *path) {
     if (sw_has_ending(path, ".json")) return SW_REPORT_JSON;
@@ -51,7 +51,7 @@ static void list_figures(sw_report_content *c, const sw_statistics *s, const uin
         {true, {"mapped", "Mapped", "%", "of all reads", 2, percent(s->mapped, s->reads)}},
         {true,
          {"mapq_20", "MAPQ 20+", "%", "of all reads", 2,
-          percent(sum(s->mapqs, CONFIDENT_MAPQ, SW_COUNTED_MAPQS), s->reads)}},
+          percent(sum(s->mapqs, SW_CONFIDENT_MAPQ, SW_COUNTED_MAPQS), s->reads)}},
         {true, {"mapq_0", "MAPQ 0", "%", "of all reads: mapped, but ambiguous", 2, percent(s->mapqs[0], s->reads)}},
         {s->paired, {"proper", "Proper pairs", "%", "of paired reads", 2, percent(s->proper, s->paired)}},
         {s->proper, {"insert_median", "Insert size", "", "median of proper pairs", 0, (double)insert_quantile(s, 0.5)}},

@@ -38,11 +38,8 @@ swathe_status sw_sink_check(const swathe_output *o, swathe_error *err) {
         return sw_fail(err, SWATHE_ERR_ARGUMENT, "--metrics needs --mark-duplicates");
     if (o->report && sw_report_kind_of(o->report) == SW_REPORT_UNKNOWN)
         return sw_fail(err, SWATHE_ERR_ARGUMENT, "--report %s: the name must end in .html or .json", o->report);
-    const char *paths[] = {o->path ? o->path : "-", o->metrics, o->report, o->path ? o->path : "-"};
-    for (size_t i = 0; i + 1 < SW_COUNT_OF(paths); i++)
-        if (paths[i] && paths[i + 1] && sw_outputs_collide(paths[i], paths[i + 1]))
-            return sw_fail(err, SWATHE_ERR_ARGUMENT, "%s is given for two outputs", paths[i]);
-    return SWATHE_OK;
+    const char *paths[] = {o->path ? o->path : "-", o->metrics, o->report};
+    return sw_outputs_check(paths, SW_COUNT_OF(paths), NULL, err);
 }
 
 swathe_status sw_sink_check_input(const swathe_output *o, const char *input, swathe_error *err) {

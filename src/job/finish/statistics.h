@@ -4,6 +4,8 @@
 
 #include "io/bam.h"
 
+enum { SW_CONFIDENT_MAPQ = 20 };
+
 enum { SW_COUNTED_CYCLES = 1000, SW_COUNTED_INSERTS = 20001, SW_COUNTED_MAPQS = 61 };
 
 /* For each cycle, over mapped reads. While counting, `reads` and `clipped` hold the change from the cycle before. */

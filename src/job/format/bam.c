@@ -1,6 +1,6 @@
 #include "job/format/tags.h"
 
-enum { BAI_SHIFT = 14, BAI_LEVELS = 5, STRIDE = 32 };
+enum { STRIDE = 32 };
 
 static inline char *put_operations(char *to, const sw_line *l) {
     for (uint32_t i = 0; i < l->own->cigar_length; i++) {
@@ -52,7 +52,7 @@ static bool write_line(sw_text *out, const sw_record_style *style, const sw_line
                        .position = (int32_t)position,
                        .name_size = (uint8_t)(l->read->name_length + 1),
                        .mapq = l->own ? l->own->mapq : 0,
-                       .bin = (uint16_t)hts_reg2bin(position, end, BAI_SHIFT, BAI_LEVELS),
+                       .bin = (uint16_t)hts_reg2bin(position, end, SW_BAI_SHIFT, SW_BAI_LEVELS),
                        .cigar_length = l->own ? (uint16_t)l->own->cigar_length : 0,
                        .flag = (uint16_t)l->flag,
                        .length = (uint32_t)part.length,

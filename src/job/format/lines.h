@@ -24,12 +24,14 @@ static inline const swathe_placement *sw_line_mate_place(const sw_line *l) {
     return !(l->flag & BAM_FPAIRED) ? NULL : l->mate ? l->mate : l->own ? l->mapping->pieces : NULL;
 }
 
-static inline int64_t sw_five_prime(const swathe_placement *alignment) {
+static inline int64_t sw_placed_five_prime(const swathe_placement *alignment) {
     return (int64_t)(alignment->reverse ? alignment->end : alignment->begin);
 }
 
 static inline int64_t sw_line_template_length(const sw_line *l) {
-    return l->own && l->mate && l->own->contig == l->mate->contig ? sw_five_prime(l->mate) - sw_five_prime(l->own) : 0;
+    return l->own && l->mate && l->own->contig == l->mate->contig
+               ? sw_placed_five_prime(l->mate) - sw_placed_five_prime(l->own)
+               : 0;
 }
 
 static inline uint32_t sw_clip_of(uint32_t operation) {

@@ -54,7 +54,7 @@ static inline swathe_read read_of(const sw_batch *batch, size_t i) {
     return (swathe_read){text + record->name,
                          text + record->letters,
                          record->qualities ? text + record->qualities : NULL,
-                         sw_stem_length(text + record->name, record->name_length, '/'),
+                         sw_unnumbered_length(text + record->name, record->name_length),
                          (uint32_t)record->length,
                          false};
 }

@@ -2,18 +2,16 @@
 #ifndef SW_JOB_INPUT_NAMES_H
 #define SW_JOB_INPUT_NAMES_H
 
+#include "io/reader.h"
 #include "io/sam_names.h"
 
 #include <swathe/map.h>
 
 #include <string.h>
 
-enum { SW_SHOWN_NAME = 80 };
-
-/* The length of a name without its mate's number: `mark` and then 1 or 2. */
-static inline uint32_t sw_stem_length(const char *name, size_t length, char mark) {
-    const bool numbered =
-        length > 2 && name[length - 2] == mark && (name[length - 1] == '1' || name[length - 1] == '2');
+/* The length of a name without its mate's number, /1 or /2. */
+static inline uint32_t sw_unnumbered_length(const char *name, size_t length) {
+    const bool numbered = length > 2 && name[length - 2] == '/' && (name[length - 1] == '1' || name[length - 1] == '2');
     return (uint32_t)length - (numbered ? 2 : 0);
 }
 

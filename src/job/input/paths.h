@@ -9,9 +9,6 @@ static inline const char *sw_lane_path(const swathe_lane *lanes, bool interleave
     return number % 2 == 0 ? lanes[number / 2].reads : interleaved ? NULL : lanes[number / 2].mates;
 }
 
-/* Whether two paths, where "-" is standard input, lead to one file or pipe. Devices such as /dev/null never do. */
-bool sw_same_input(const char *path, const char *other);
-
 /* Refuses a file that cannot be read, and one that is given twice, since its reads would count twice. */
 swathe_status sw_check_lane_paths(const swathe_lane *lanes, size_t count, bool interleaved, swathe_error *err);
 

@@ -2,8 +2,8 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "io/file.h"
 #include "job/header_text.h"
-#include "job/shard/ranges.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -18,18 +18,18 @@ static void mix_text(uint64_t *hash, const char *text) { mix(hash, text ? text :
 /* The samples are evenly spread, and cover all of a small file. */
 static swathe_status mix_file(uint64_t *hash, const char *path, swathe_error *err) {
     uint64_t size;
-    if (!sw_is_plain_path(path, &size)) return SWATHE_OK;
+    if (!sw_is_regular_file(path, &size)) return SWATHE_OK;
     char *sample = malloc(SAMPLE_BYTES);
     if (!sample) return sw_fail_memory(err);
     const int file = open(path, O_RDONLY | O_CLOEXEC);
     const uint64_t last = size - SW_MIN(size, SAMPLE_BYTES), samples = SW_MIN(size / SAMPLE_BYTES + 2, SAMPLES);
-    ssize_t got = file;
+    bool read = file >= 0;
     mix(hash, &size, sizeof size);
-    for (uint64_t i = 0; i < samples && got >= 0; i++) {
-        got = pread(file, sample, SAMPLE_BYTES, (off_t)(last * i / (samples - 1)));
-        if (got > 0) mix(hash, sample, (size_t)got);
+    for (uint64_t i = 0; i < samples && read; i++) {
+        read = sw_read_at(file, sample, size - last, last * i / (samples - 1));
+        if (read && size) mix(hash, sample, size - last);
     }
-    const swathe_status status = got < 0 ? sw_fail_errno(err, path) : SWATHE_OK;
+    const swathe_status status = read ? SWATHE_OK : sw_fail_errno(err, path);
     if (file >= 0) close(file);
     free(sample);
     return status;

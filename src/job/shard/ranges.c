@@ -1,22 +1,15 @@
 #include "job/shard/ranges.h"
 
 #include "base/error.h"
+#include "io/file.h"
 #include "io/window.h"
 #include "job/input/names.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 enum { HEAD_BYTES = 1 << 21, FIRST_LOOK = 1 << 14, LONGEST_LOOK = 1 << 24, TILE = 1 << 18, TILE_OVERLAP = 1 << 10 };
 static const sw_source_place FILE_END = {UINT64_MAX, 0};
-
-bool sw_is_plain_path(const char *path, uint64_t *size) {
-    struct stat file;
-    if (strcmp(path, "-") == 0 || stat(path, &file) != 0 || !S_ISREG(file.st_mode)) return false;
-    *size = (uint64_t)file.st_size;
-    return true;
-}
 
 static const char *next_line(const char *line) {
     const char *end = strchr(line, '\n');
@@ -31,7 +24,7 @@ static const char *parse_record(const char *at, swathe_read *read) {
     for (int i = 0; i < 4; i++)
         if (!(lines[i + 1] = next_line(lines[i]))) return NULL;
     if (*lines[2] != '+' || lines[2] - lines[1] != lines[4] - lines[3]) return NULL;
-    *read = (swathe_read){at + 1, .name_length = sw_stem_length(at + 1, strcspn(at + 1, " \t\r\n"), '/')};
+    *read = (swathe_read){at + 1, .name_length = sw_unnumbered_length(at + 1, strcspn(at + 1, " \t\r\n"))};
     return lines[4];
 }
 
@@ -48,9 +41,8 @@ static bool is_navigable(const char *text) {
 }
 
 static swathe_status check_file(const char *path, bool *navigable, swathe_error *err) {
-    uint64_t size;
     sw_window window = {0};
-    *navigable = sw_is_plain_path(path, &size);
+    *navigable = sw_is_regular_file(path, NULL);
     swathe_status status = *navigable ? sw_window_open(&window, path, err) : SWATHE_OK;
     if (status == SWATHE_OK && window.can_move) status = sw_window_move(&window, 0, 0, HEAD_BYTES, err);
     *navigable = status == SWATHE_OK && window.can_move && is_navigable(window.text.at);
@@ -73,7 +65,7 @@ static const char *find_name(const char *text, const swathe_read *wanted) {
         at += 2;
         if (strncmp(at, wanted->name, wanted->name_length - 1) != 0) continue; /* ".1" may be ".2" there */
         const size_t length = strcspn(at, " \t\r\n");
-        swathe_read first = *wanted, second = {at, .name_length = sw_stem_length(at, length, '/')};
+        swathe_read first = *wanted, second = {at, .name_length = sw_unnumbered_length(at, length)};
         if (at[length] && sw_join_mates(&first, &second)) return at - 1;
     }
     return NULL;
@@ -148,13 +140,13 @@ swathe_status sw_find_ranges(const swathe_map_job *job, sw_lane_range **out, swa
         bool navigable;
         status = check_file(lane->reads, &navigable, err);
         if (navigable && lane->mates && !job->interleaved) status = check_file(lane->mates, &navigable, err);
-        if (!navigable || !sw_is_plain_path(lane->reads, &size)) return status;
+        if (!navigable || !sw_is_regular_file(lane->reads, &size)) return status;
         total += size;
     }
     *out = calloc(job->lane_count + 1, sizeof **out);
     if (!*out) return sw_fail_memory(err);
     for (size_t i = 0; i < job->lane_count && status == SWATHE_OK; i++, before += size)
-        status = sw_is_plain_path(job->lanes[i].reads, &size)
+        status = sw_is_regular_file(job->lanes[i].reads, &size)
                      ? find_range(job, job->lanes + i, before, size, total, *out + i, err)
                      : sw_fail_errno(err, job->lanes[i].reads);
     return status;

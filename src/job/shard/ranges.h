@@ -18,7 +18,4 @@ typedef struct {
 /* Sets *out, which the caller frees, to the job's shard's part of each lane; to NULL if the input does not allow it. */
 swathe_status sw_find_ranges(const swathe_map_job *job, sw_lane_range **out, swathe_error *err);
 
-/* Whether the path names a regular file, which can be opened again; and if so its size. */
-bool sw_is_plain_path(const char *path, uint64_t *size);
-
 #endif

@@ -2,11 +2,11 @@
 
 #include "base/error.h"
 #include "io/bgzf.h"
+#include "io/file.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 static const char *name_of(const sw_shard *shard) { return sw_source_name(shard->source); }
 
@@ -20,8 +20,8 @@ static bool ends_too_soon(const sw_shard *shard) {
     const int file = sw_source_file(shard->source);
     uint8_t head[SW_BGZF_HEADER], tail[sizeof SW_BGZF_END];
     struct stat about;
-    if (file < 0 || fstat(file, &about) != 0 || pread(file, head, sizeof head, 0) != sizeof head ||
-        pread(file, tail, sizeof tail, about.st_size - (off_t)sizeof tail) != sizeof tail)
+    if (file < 0 || fstat(file, &about) != 0 || !sw_read_at(file, head, sizeof head, 0) ||
+        !sw_read_at(file, tail, sizeof tail, (uint64_t)about.st_size - sizeof tail))
         return false;
     if (sw_bgzf_size(head)) return memcmp(tail, SW_BGZF_END, sizeof tail) != 0;
     return head[0] == '@' && shard->label.end_tagged && !memmem(tail, sizeof tail, TEXT_END, sizeof TEXT_END - 2);

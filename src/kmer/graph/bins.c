@@ -1,5 +1,6 @@
 #include "kmer/graph/bins.h"
 
+#include "io/file.h"
 #include "io/output.h"
 #include "io/scratch.h"
 

@@ -1,5 +1,6 @@
 /* The folder of results, in kallisto's names and columns. */
 #include "base/pipeline.h"
+#include "io/file.h"
 #include "io/printer.h"
 #include "job/input/paths.h"
 #include "kmer/graph/graph.h"
@@ -200,7 +201,7 @@ static swathe_status check(const job *j, swathe_error *err) {
     if (status == SWATHE_OK) status = sw_check_lane_paths(o->lanes, o->lane_count, o->interleaved, err);
     for (size_t i = 0; i < 2 * o->lane_count && status == SWATHE_OK; i++) {
         const char *path = sw_lane_path(o->lanes, o->interleaved, i);
-        if (strcmp(j->source, "-") == 0 && sw_same_input(j->source, path))
+        if (strcmp(j->source, "-") == 0 && sw_same_file(j->source, path))
             return sw_fail(err, SWATHE_ERR_ARGUMENT, "the transcripts and the reads cannot both be standard input");
         status = check_input(j, path, err);
     }
