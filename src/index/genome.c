@@ -151,10 +151,7 @@ static swathe_status append_block(void *context, void *item, swathe_error *err) 
     for (size_t i = 0; i < b->batch.records.count; i++) {
         const sw_record *record = &b->batch.records.at[i];
         const char *fault = fault_of(record, text);
-        if (fault)
-            return sw_fail(err, SWATHE_ERR_FORMAT, "%s: record %" PRIu64 " (%.*s), line %" PRIu64 ": %s", reading->path,
-                           b->batch.first_number + i, (int)SW_MIN(record->name_length, 80), text + record->name,
-                           record->line, fault);
+        if (fault) return sw_blame_record(reading->path, &b->batch, i, SWATHE_ERR_FORMAT, fault, err);
         b->contigs.at[i].name = genome->names.count;
         if (!sw_push(&genome->contigs, b->contigs.at[i]) || !sw_push(&reading->header_lines, record->line) ||
             !sw_append(&genome->names, text + record->name, record->name_length) || !sw_push(&genome->names, '\0') ||

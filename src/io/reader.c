@@ -64,14 +64,27 @@ void sw_batch_free(sw_batch *batch) {
     *batch = (sw_batch){0};
 }
 
+static void describe_fault(const char *file, uint64_t number, const char *text, const sw_record *record,
+                           uint64_t at_line, const char *reason, swathe_error *err) {
+    const int shown = (int)SW_MIN(record->name_length, SW_SHOWN_NAME);
+    sw_describe(err, "%s: record %" PRIu64 "%s%.*s%s, line %" PRIu64 ": %s", file, number, shown ? " (" : "", shown,
+                text + record->name, shown ? ")" : "", at_line, reason);
+}
+
+swathe_status sw_blame_record(const char *file, const sw_batch *batch, size_t record, swathe_status status,
+                              const char *reason, swathe_error *err) {
+    const sw_record *own = batch->records.at + record;
+    describe_fault(file, batch->first_number + record, batch->text.at, own, own->line, reason, err);
+    return status;
+}
+
 /* Keeps the first failure, and says where it was. Returns false, for the caller to pass on. */
 static bool fail_here(parser *p, swathe_status status, const swathe_error *reason) {
     if (p->status != SWATHE_OK) return false;
     const sw_reader *reader = p->reader;
-    int shown = (int)SW_MIN(p->record.name_length, SW_SHOWN_NAME);
-    p->status = sw_fail(p->err, status, "%s: record %" PRIu64 "%s%.*s%s, line %" PRIu64 ": %s",
-                        sw_source_name(reader->source), reader->records + 1, shown ? " (" : "", shown,
-                        p->text->at + p->record.name, shown ? ")" : "", SW_MAX(reader->lines, 1), reason->message);
+    p->status = status;
+    describe_fault(sw_source_name(reader->source), reader->records + 1, p->text->at, &p->record,
+                   SW_MAX(reader->lines, 1), reason->message, p->err);
     return false;
 }
 

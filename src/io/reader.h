@@ -46,6 +46,10 @@ swathe_status sw_reader_fill(sw_reader *reader, sw_batch *batch, size_t most_rec
 /* Takes the last record off the batch just filled, to be the first of the next. False when out of memory. */
 bool sw_reader_put_back(sw_reader *reader, sw_batch *batch);
 
+/* Returns `status`, and says which record of which file has this fault. */
+swathe_status sw_blame_record(const char *file, const sw_batch *batch, size_t record, swathe_status status,
+                              const char *reason, swathe_error *err);
+
 void sw_batch_free(sw_batch *batch);
 
 #endif

@@ -141,11 +141,7 @@ swathe_status sw_input_blame(const sw_input *input, const sw_input_block *block,
                                   err);
     const int file = input->readers[1] ? (int)(read % 2) : 0;
     const size_t index = input->readers[1] ? read / 2 : read;
-    const sw_batch *batch = block->batches + file;
-    const sw_record *record = batch->records.at + index;
-    return sw_fail(err, status, "%s: record %" PRIu64 " (%.*s), line %" PRIu64 ": %s", file_name(input, file),
-                   batch->first_number + index, (int)SW_MIN(record->name_length, SW_SHOWN_NAME),
-                   batch->text.at + record->name, record->line, reason);
+    return sw_blame_record(file_name(input, file), block->batches + file, index, status, reason, err);
 }
 
 static swathe_status list_text_reads(const sw_input *input, sw_input_block *block, swathe_error *err) {
