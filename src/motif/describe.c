@@ -28,6 +28,7 @@ bool sw_scan_describe(const sw_scan_plan *plan, sw_scan_block *b) {
     const sw_scan_piece *piece = b->pieces.at;
     b->lines.count = 0;
     for (const sw_scan_hit *hit = b->hits.at; hit < b->hits.at + b->hits.count; hit++) {
+        if (sw_scan_is_crowded(b, b->lines.count, SW_SCAN_MOST_BYTES)) break;
         while (piece->end <= hit->at) piece++;
         if (hit->at < piece->own_begin || hit->at >= piece->own_end) continue;
         const swathe_motif *motif = &plan->motifs->at[hit->motif];

@@ -4,16 +4,16 @@
 #include "base/error.h"
 #include "base/machine.h"
 #include "base/pipeline.h"
+#include "io/file.h"
 #include "io/output.h"
 #include "profile/background.h"
 #include "score/census.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 static const size_t LONGEST_SEQUENCE = (size_t)1 << 36;
-static const size_t BRIEF_SCAN = 1 << 24; /* bytes times motifs */
+enum { WORTH_A_THREAD = 1 << 24 /* bytes times motifs */, MOTIFS_WORTH_A_THREAD = 4, SMALLEST_BLOCK = 1 << 10 };
 
 typedef struct {
     sw_scan_plan plan;
@@ -23,6 +23,7 @@ typedef struct {
     size_t record, taken; /* the next in the batch, and how much of it has gone */
     sw_output output;
     uint64_t letters;
+    _Atomic size_t block_letters; /* fewer where hits are dense, so that blocks are seldom crowded */
 } scanner;
 
 swathe_scan_options swathe_scan_defaults(void) { return (swathe_scan_options){.pvalue = 1e-4, .pseudocounts = 0.1}; }
@@ -82,7 +83,7 @@ static swathe_status prepare_matrices(scanner *s, swathe_error *err) {
         return SWATHE_ERR_ARGUMENT;
     if (!(s->plan.scorers = calloc(motifs->count, sizeof *s->plan.scorers))) return sw_fail_memory(err);
     bool ok = true;
-#pragma omp parallel for num_threads(sw_thread_count(options->threads)) schedule(dynamic) reduction(&& : ok)
+#pragma omp parallel for num_threads(sw_threads_for(options->threads, motifs->count / MOTIFS_WORTH_A_THREAD)) schedule(dynamic) reduction(&& : ok)
     for (size_t m = 0; m < motifs->count; m++) ok = ok && prepare_scorer(s, m, options->background ? given : NULL);
     if (!ok) return sw_fail_memory(err);
     size_t mute = 0, first = 0;
@@ -95,9 +96,9 @@ static swathe_status prepare_matrices(scanner *s, swathe_error *err) {
     return SWATHE_OK;
 }
 
-static bool take_piece(scanner *s, sw_scan_block *b) {
+static bool take_piece(scanner *s, sw_scan_block *b, size_t most) {
     const sw_record *r = &s->batch.records.at[s->record];
-    const size_t own = SW_MIN(r->length - s->taken, SW_SCAN_PIECE), before = SW_MIN(s->taken, SW_SCAN_OVERLAP);
+    const size_t own = SW_MIN(r->length - s->taken, most), before = SW_MIN(s->taken, SW_SCAN_OVERLAP);
     const size_t length = before + SW_MIN(r->length - s->taken, own + SW_SCAN_OVERLAP), begin = b->letters.count;
     const sw_scan_piece piece = {(uint32_t)begin,
                                  (uint32_t)(begin + before),
@@ -120,10 +121,11 @@ static swathe_status refill(scanner *s, swathe_error *err) {
 static swathe_status read_block(void *context, void *memory, bool *more, swathe_error *err) {
     scanner *s = context;
     sw_scan_block *b = memory;
+    const size_t most = s->block_letters;
     b->letters.count = b->names.count = b->pieces.count = 0;
     const swathe_status status = s->record == s->batch.records.count ? refill(s, err) : SWATHE_OK;
-    while (status == SWATHE_OK && s->record < s->batch.records.count && b->letters.count < SW_SCAN_BLOCK)
-        if (!take_piece(s, b)) return sw_fail_memory(err);
+    while (status == SWATHE_OK && s->record < s->batch.records.count && b->letters.count < most)
+        if (!take_piece(s, b, SW_MIN(most, SW_SCAN_PIECE))) return sw_fail_memory(err);
     b->fraction = sw_source_fraction(sw_reader_source(s->reader));
     *more = b->pieces.count;
     return status;
@@ -140,6 +142,11 @@ static swathe_status fail_letter(const scanner *s, const sw_scan_block *b, swath
                    letter > 0 ? letter : '?', piece->offset + at - piece->begin + 1, s->plan.alphabet->letters);
 }
 
+static bool scan_slice(const scanner *s, sw_scan_block *b, size_t begin, size_t width) {
+    b->slice = (sw_scan_slice){begin, SW_MIN(begin + width, b->letters.count)};
+    return sw_scan_for_hits(&s->plan, b) && sw_scan_describe(&s->plan, b);
+}
+
 /* The code after the alphabet's last parts the pieces, and pads the end as far as a sieve reads. */
 static swathe_status scan_block(void *context, void *memory, int worker, swathe_error *err) {
     const scanner *s = context;
@@ -153,15 +160,33 @@ static swathe_status scan_block(void *context, void *memory, int worker, swathe_
         return fail_letter(s, b, err);
     memset(b->codes.at + count, alphabet->size, padding);
     for (size_t p = 0; p < b->pieces.count; p++) b->codes.at[b->pieces.at[p].end] = (uint8_t)alphabet->size;
-    return sw_scan_for_hits(&s->plan, b) && sw_scan_describe(&s->plan, b) ? SWATHE_OK : sw_fail_memory(err);
+    return sw_scan_recode(&s->plan, b) && scan_slice(s, b, 0, count) ? SWATHE_OK : sw_fail_memory(err);
 }
 
+/* How many places would be about a quarter full, if hits stay as dense as in this slice. */
+static size_t width_to_follow(const sw_scan_block *b) {
+    const double width = (double)(b->slice.end - b->slice.begin);
+    const double full = SW_MAX((double)b->hits.count / SW_SCAN_MOST_HITS, (double)b->lines.count / SW_SCAN_MOST_BYTES);
+    return (size_t)SW_MIN(SW_MAX(width / (4 * full + 1e-9), 1), SW_SCAN_BLOCK);
+}
+
+/* A crowded block is scanned again here, in slices that each fit in memory. */
 static swathe_status write_block(void *context, void *memory, swathe_error *err) {
     scanner *s = context;
-    const sw_scan_block *b = memory;
-    const swathe_status status = sw_output_write(&s->output, b->lines.at, b->lines.count, err);
-    const swathe_progress progress = {"scanning", "letters", s->letters += b->letters.count, b->fraction};
-    return status == SWATHE_OK ? sw_report(&s->options->observer, progress, err) : status;
+    sw_scan_block *b = memory;
+    for (;;) {
+        const size_t width = width_to_follow(b);
+        if (!b->crowded) {
+            s->letters += b->slice.end - b->slice.begin;
+            swathe_status status = sw_output_write(&s->output, b->lines.at, b->lines.count, err);
+            if (status == SWATHE_OK)
+                status = sw_report(&s->options->observer,
+                                   (swathe_progress){"scanning", "letters", s->letters, b->fraction}, err);
+            s->block_letters = SW_MAX(width, SMALLEST_BLOCK);
+            if (status != SWATHE_OK || b->slice.end == b->letters.count) return status;
+        }
+        if (!scan_slice(s, b, b->crowded ? b->slice.begin : b->slice.end, width)) return sw_fail_memory(err);
+    }
 }
 
 static void release_block(void *memory) {
@@ -170,12 +195,10 @@ static void release_block(void *memory) {
     free(b->codes.at), free(b->recoded.at), free(b->passed.at), free(b->hits.at), free(b->sorted.at);
 }
 
-/* Unless they are asked for, no threads start for a scan that would be over by then. */
-static int threads_for(const scanner *s) {
-    struct stat file;
-    const bool brief = fstat(sw_source_file(sw_reader_source(s->reader)), &file) == 0 &&
-                       (size_t)file.st_size < BRIEF_SCAN / s->plan.motifs->count;
-    return brief && !s->options->threads ? 1 : sw_thread_count(s->options->threads);
+static int threads_for(const scanner *s, const char *path) {
+    uint64_t size;
+    const bool known = strcmp(path, "-") != 0 && sw_is_regular_file(path, &size);
+    return sw_threads_for(s->options->threads, known ? size * s->plan.motifs->count / WORTH_A_THREAD + 1 : UINT64_MAX);
 }
 
 static swathe_status check_request(const swathe_motifs *motifs, const swathe_scan_options *o, swathe_error *err) {
@@ -189,7 +212,7 @@ static swathe_status check_request(const swathe_motifs *motifs, const swathe_sca
 
 swathe_status swathe_motifs_scan(const swathe_motifs *motifs, const char *sequences, const swathe_scan_options *options,
                                  swathe_error *err) {
-    scanner s = {.plan.motifs = motifs, .options = options};
+    scanner s = {.plan.motifs = motifs, .options = options, .block_letters = SW_SCAN_BLOCK};
     swathe_status status = check_request(motifs, options, err);
     if (status == SWATHE_OK) status = swathe_tier_resolve(SWATHE_TIER_AUTO, &s.plan.tier, err);
     if (status == SWATHE_OK) status = sw_output_check_distinct(options->output, sequences, err);
@@ -205,8 +228,8 @@ swathe_status swathe_motifs_scan(const swathe_motifs *motifs, const char *sequen
     if (status == SWATHE_OK)
         status = sw_output_write(&s.output, sw_scan_header(&s.plan), strlen(sw_scan_header(&s.plan)), err);
     if (status == SWATHE_OK)
-        status = sw_pipeline_run(&(sw_pipeline){&s, threads_for(&s), sizeof(sw_scan_block), read_block, scan_block,
-                                                write_block, release_block},
+        status = sw_pipeline_run(&(sw_pipeline){&s, threads_for(&s, sequences), sizeof(sw_scan_block), read_block,
+                                                scan_block, write_block, release_block},
                                  err);
     for (size_t m = 0; s.plan.scorers && m < motifs->count; m++) sw_scorer_free(&s.plan.scorers[m]);
     free(s.plan.scorers), free(s.plan.patterns), swathe_matrix_free(s.plan.alphabet);

@@ -8,6 +8,8 @@
 enum {
     SW_SCAN_BLOCK = 1 << 17, /* a block takes no further piece once it has this many letters */
     SW_SCAN_PIECE = 1 << 16,
+    SW_SCAN_MOST_HITS = 1 << 18,
+    SW_SCAN_MOST_BYTES = 1 << 24,             /* of their lines */
     SW_SCAN_OVERLAP = SWATHE_WIDEST_MOTIF + 1 /* so that no match reaches where a sequence was cut */
 };
 
@@ -37,6 +39,11 @@ typedef struct {
 
 typedef SW_ARRAY(sw_scan_hit) sw_scan_hits;
 
+/* The places of a block at which the hits in hand start. */
+typedef struct {
+    size_t begin, end;
+} sw_scan_slice;
+
 /* Starts zeroed. One spare letter follows each piece. */
 typedef struct {
     sw_text letters, names, lines;
@@ -45,12 +52,22 @@ typedef struct {
     sw_bytes codes, recoded; /* the latter are pairs of bases, or the other strand */
     SW_ARRAY(uint32_t) passed;
     sw_scan_hits hits, sorted;
+    sw_scan_slice slice;
+    bool crowded; /* the slice has too many hits to hold, and must be narrowed */
 } sw_scan_block;
 
-/* From the block's codes to its hits, in order. False when out of memory. */
+/* From the block's codes to `recoded`. False when out of memory, as are the next two. */
+bool sw_scan_recode(const sw_scan_plan *plan, sw_scan_block *block);
+
+/* Notes whether `held` hits or bytes are past the `most` that a slice may have. One place has no limit. */
+static inline bool sw_scan_is_crowded(sw_scan_block *block, size_t held, size_t most) {
+    return block->crowded |= held > most && block->slice.end - block->slice.begin > 1;
+}
+
+/* The hits of its slice, in order, unless it is crowded. */
 bool sw_scan_for_hits(const sw_scan_plan *plan, sw_scan_block *block);
 
-/* From its hits to its lines. False when out of memory. */
+/* From those to its lines, unless it is crowded. */
 bool sw_scan_describe(const sw_scan_plan *plan, sw_scan_block *block);
 
 const char *sw_scan_header(const sw_scan_plan *plan);

@@ -89,6 +89,17 @@ class Scan(Case):
         ends = self.hits(None, sequences, "--one-strand", "--pattern=<N", "--pattern=N>")
         self.assertEqual([hit[2] for hit in ends], ["1", "204000", "1", "15"])
 
+    def test_hits_too_many_to_hold_come_in_order(self):
+        lengths = {"one": 3000, "two": 1700}
+        self.write("in.fa", fasta({name: "A" * length for name, length in lengths.items()}))
+        wanted = [f"{base}(1,30)\t{name}\t{at + 1}\t{at + size}\t{strand}\t{base * size}\t."
+                  for name, length in lengths.items() for at in range(length) for base, strand in ("A+", "T-")
+                  for size in range(1, min(30, length - at) + 1)]
+        done = self.swathe("motif", "scan", "--type=dna", "--pattern=A(1,30)", "--pattern=T(1,30)", "in.fa")
+        self.assertTrue(sorted(done.stdout.decode().splitlines()[1:]) == sorted(wanted))
+        starts = [int(start) for start in re.findall(rb"\tone\t(\d+)", done.stdout)]
+        self.assertTrue(starts == sorted(starts))
+
     def test_files_as_people_save_them(self):
         def found(motifs):
             return [hit[1:8] for hit in self.hits(motifs, {"x": "TCACGTAAacguNACGA"}, "--pvalue=0.02")]
