@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { GAP = SW_PROTEIN_CODES };
+enum { GAP = SW_PROTEIN_CODES, COLUMNS_AT_ONCE = 1024 };
 
 typedef struct {
     const swathe_alignment *alignment;
@@ -38,20 +38,28 @@ static swathe_status encode_rows(table *t, const swathe_matrix *coder, swathe_er
     return SWATHE_OK;
 }
 
-static bool choose_columns(table *t, const swathe_hmm_build_options *o, size_t *length) {
+/* Marks the match columns from `first` to `end`. */
+static void choose_some_columns(table *t, const swathe_hmm_build_options *o, size_t first, size_t end) {
     const swathe_alignment *a = t->alignment;
-    double(*seen)[2] = calloc(a->columns + 1, sizeof *seen); /* gaps and letters */
-    if (!seen) return false;
+    double seen[COLUMNS_AT_ONCE][2] = {{0}}; /* gaps and letters */
     for (size_t r = 0; r < a->count; r++)
-        for (uint32_t c = t->rows[r].begin; c < t->rows[r].end; c++)
-            seen[c][t->codes[r * a->columns + c] != GAP] += t->weights[r];
+        for (size_t c = SW_MAX(first, t->rows[r].begin); c < SW_MIN(end, t->rows[r].end); c++)
+            seen[c - first][t->codes[r * a->columns + c] != GAP] += t->weights[r];
+    for (size_t c = first; c < end; c++) {
+        const double gaps = seen[c - first][0], letters = seen[c - first][1];
+        t->is_match[c] = o->by_reference ? !swathe_is_gap(a->reference[c])
+                                         : letters > 0 && letters >= (o->occupancy - 1e-9) * (gaps + letters);
+    }
+}
+
+static swathe_status choose_columns(table *t, const swathe_hmm_build_options *o, size_t *length, swathe_error *err) {
+    const size_t columns = t->alignment->columns;
+    for (size_t first = 0; first < columns; first += COLUMNS_AT_ONCE)
+        choose_some_columns(t, o, first, SW_MIN(first + COLUMNS_AT_ONCE, columns));
     *length = 0;
-    for (size_t c = 0; c < a->columns; c++)
-        *length += t->is_match[c] =
-            o->by_reference ? !swathe_is_gap(a->reference[c])
-                            : seen[c][1] > 0 && seen[c][1] >= (o->occupancy - 1e-9) * (seen[c][0] + seen[c][1]);
-    free(seen);
-    return true;
+    for (size_t c = 0; c < columns; c++) *length += t->is_match[c];
+    if (*length <= SWATHE_HMM_MOST_NODES) return SWATHE_OK;
+    return sw_fail(err, SWATHE_ERR_LIMIT, "%zu match columns are past the limit of %d", *length, SWATHE_HMM_MOST_NODES);
 }
 
 /* Only match columns count, since a row would otherwise gain weight by its long insertions. */
@@ -133,16 +141,14 @@ static void count_visits(const visit *visits, const sw_alphabet *alphabet, doubl
 }
 
 static swathe_status count_table(table *t, const swathe_hmm_build_options *o, sw_hmm_counts *out, swathe_error *err) {
-    if (!choose_columns(t, o, &out->length) ||
-        (o->weigh_rows && (!weigh_rows(t, out->length) || !choose_columns(t, o, &out->length))))
-        return sw_fail_memory(err);
+    swathe_status status = choose_columns(t, o, &out->length, err);
+    if (status == SWATHE_OK && o->weigh_rows)
+        status = weigh_rows(t, out->length) ? choose_columns(t, o, &out->length, err) : sw_fail_memory(err);
+    if (status != SWATHE_OK) return status;
     if (!out->length)
         return o->by_reference
                    ? sw_fail(err, SWATHE_ERR_FORMAT, "the reference line marks no column")
                    : sw_fail(err, SWATHE_ERR_FORMAT, "no column has letters in %g%% of the rows", 100 * o->occupancy);
-    if (out->length > SWATHE_HMM_MOST_NODES)
-        return sw_fail(err, SWATHE_ERR_LIMIT, "%zu match columns are past the limit of %d", out->length,
-                       SWATHE_HMM_MOST_NODES);
     out->emissions = calloc(out->length + 1, sizeof *out->emissions);
     out->transitions = calloc(out->length + 1, sizeof *out->transitions);
     out->columns = calloc(out->length + 1, sizeof *out->columns);
