@@ -100,24 +100,24 @@ static vec carry_deletions(vec leaving, vec whole_lane, vec start) {
 static int viterbi(const sw_viterbi_model *model, const uint8_t *codes, size_t length, int again, void *memory) {
     const size_t depth = model->depth;
     const vec bottom = cells_bottom(2), whole_lane = vec_load(model->whole_lane);
-    const vec *first_costs = (const vec *)model->costs, *last_costs = first_costs + (depth - 1) * SW_COSTS;
+    const vec *first_costs = (const vec *)model->costs, *last_costs = first_costs + (depth - 1) * SW_INNER_LINKS;
     vec *restrict onward = memory, *restrict inserted = onward + depth;
     vec best = vec_zero(), start = vec_zero(), worth_another = cells_splat(2, again), carried = bottom;
     for (size_t step = 0; step < depth; step++) onward[step] = inserted[step] = bottom;
     for (size_t i = 0; i < length; i++) {
         const vec *scores = (const vec *)model->scores + codes[i] * depth, *cost = first_costs;
-        const vec last = cells_max(2, onward[depth - 1], cells_add(2, carried, last_costs[SW_COST_LANE_TO_HERE]));
+        const vec last = cells_max(2, onward[depth - 1], cells_add(2, carried, last_costs[SW_LINK_LANE_TO_HERE]));
         vec diagonal = vec_shift_in(2, last, bottom), deleted = bottom;
-        for (size_t step = 0; step < depth; step++, cost += SW_COSTS) {
+        for (size_t step = 0; step < depth; step++, cost += SW_INNER_LINKS) {
             const vec match = cells_add(2, cells_max(2, diagonal, start), scores[step]), insert = inserted[step];
             best = cells_max(2, best, match);
-            diagonal = cells_max(2, onward[step], cells_add(2, carried, cost[SW_COST_LANE_TO_HERE]));
-            onward[step] = cells_max(2, cells_max(2, cells_add(2, match, cost[SW_COST_MATCH]), insert),
-                                     cells_add(2, deleted, cost[SW_COST_DELETE_END]));
-            inserted[step] = cells_max(2, cells_add(2, match, cost[SW_COST_INSERT]),
-                                       cells_add(2, insert, cost[SW_COST_INSERT_MORE]));
-            deleted = cells_max(2, cells_add(2, match, cost[SW_COST_DELETE]),
-                                cells_add(2, deleted, cost[SW_COST_DELETE_MORE]));
+            diagonal = cells_max(2, onward[step], cells_add(2, carried, cost[SW_LINK_LANE_TO_HERE]));
+            onward[step] = cells_max(2, cells_max(2, cells_add(2, match, cost[SW_LINK_MATCH]), insert),
+                                     cells_add(2, deleted, cost[SW_LINK_DELETE_END]));
+            inserted[step] = cells_max(2, cells_add(2, match, cost[SW_LINK_INSERT]),
+                                       cells_add(2, insert, cost[SW_LINK_INSERT_MORE]));
+            deleted = cells_max(2, cells_add(2, match, cost[SW_LINK_DELETE]),
+                                cells_add(2, deleted, cost[SW_LINK_DELETE_MORE]));
         }
         carried = carry_deletions(deleted, whole_lane, start);
         if (vec_any_above_i16(best, worth_another)) {

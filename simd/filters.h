@@ -2,6 +2,7 @@
 #ifndef SW_SIMD_FILTERS_H
 #define SW_SIMD_FILTERS_H
 
+#include "simd/nodes.h"
 #include "simd/tiers.h"
 
 enum {
@@ -30,22 +31,10 @@ typedef struct {
     size_t length;
 } sw_strands;
 
-/* A node's costs, none above 0. */
-typedef enum {
-    SW_COST_MATCH,        /* from its match state to the next */
-    SW_COST_INSERT,       /* the same with one letter inserted */
-    SW_COST_INSERT_MORE,  /* each further letter */
-    SW_COST_DELETE,       /* from its match state to the next delete state */
-    SW_COST_DELETE_MORE,  /* from its delete state to the next */
-    SW_COST_DELETE_END,   /* from its delete state to the next match state */
-    SW_COST_LANE_TO_HERE, /* the same from the delete state of its lane's first node */
-    SW_COSTS
-} sw_viterbi_cost;
-
 /* Striped: node k, from 0, is at step k % depth of lane k / depth. Nodes past the end are INT16_MIN throughout. */
 typedef struct {
     const int16_t *scores;     /* [code][step][lane] */
-    const int16_t *costs;      /* [step][cost][lane] */
+    const int16_t *costs;      /* [step][inner link][lane], none above 0 */
     const int16_t *whole_lane; /* [lane]: the cost of deleting all of it */
     size_t depth;
 } sw_viterbi_model;

@@ -59,19 +59,19 @@ SPECIALISED float fill_row(bool backward, bool decoding, sw_forward_job *job, si
     sixteen ended = zero, deleted = zero, matched = zero;
     sixteen diagonal = pass_on(
         backward, 1,
-        sixteen_add(sixteen_load(onward[last]), times(*carried, chances[last * SW_CHANCES + SW_CHANCE_LANE_TO_HERE])));
+        sixteen_add(sixteen_load(onward[last]), times(*carried, chances[last * SW_LINKS + SW_LINK_LANE_TO_HERE])));
     for (size_t done = 0; done < depth; done++) {
         const size_t step = backward ? depth - 1 - done : done;
-        const sw_lane_floats *chance = chances + step * SW_CHANCES;
-        const sixteen arriving = sixteen_add(diagonal, times(ready, chance[SW_CHANCE_ENTER]));
+        const sw_lane_floats *chance = chances + step * SW_LINKS;
+        const sixteen arriving = sixteen_add(diagonal, times(ready, chance[SW_LINK_ENTER]));
         const sixteen match = times(arriving, odds[step]), insert = sixteen_load(inserted[step]);
-        ended = sixteen_add(ended, times(match, chance[SW_CHANCE_LEAVE]));
-        diagonal = sixteen_add(sixteen_load(onward[step]), times(*carried, chance[SW_CHANCE_LANE_TO_HERE]));
-        sixteen_store(onward[step], sixteen_add(sixteen_add(times(match, chance[SW_CHANCE_MATCH]), insert),
-                                                times(deleted, chance[SW_CHANCE_DELETE_END])));
-        sixteen_store(inserted[step], sixteen_add(times(match, chance[SW_CHANCE_INSERT]),
-                                                  times(insert, chance[SW_CHANCE_INSERT_MORE])));
-        deleted = sixteen_add(times(match, chance[SW_CHANCE_DELETE]), times(deleted, chance[SW_CHANCE_DELETE_MORE]));
+        ended = sixteen_add(ended, times(match, chance[SW_LINK_LEAVE]));
+        diagonal = sixteen_add(sixteen_load(onward[step]), times(*carried, chance[SW_LINK_LANE_TO_HERE]));
+        sixteen_store(onward[step], sixteen_add(sixteen_add(times(match, chance[SW_LINK_MATCH]), insert),
+                                                times(deleted, chance[SW_LINK_DELETE_END])));
+        sixteen_store(inserted[step],
+                      sixteen_add(times(match, chance[SW_LINK_INSERT]), times(insert, chance[SW_LINK_INSERT_MORE])));
+        deleted = sixteen_add(times(match, chance[SW_LINK_DELETE]), times(deleted, chance[SW_LINK_DELETE_MORE]));
         if (decoding && !backward) sixteen_store(cells[step], match);
         if (decoding && backward) {
             const sixteen posteriors = sixteen_mul(times(arriving, cells[step]), scale);

@@ -3,6 +3,7 @@
 #ifndef SW_SIMD_FORWARD_H
 #define SW_SIMD_FORWARD_H
 
+#include "simd/nodes.h"
 #include "simd/tiers.h"
 
 /* Node k, from 0, is at step k % depth of lane k / depth. A pair is reported if its posterior is above 1 in
@@ -11,24 +12,10 @@ enum { SW_FORWARD_LANES = 16, SW_LANE_HOPS = 4, SW_PAIRS_PER_LETTER = 32 };
 
 typedef float sw_lane_floats[SW_FORWARD_LANES];
 
-/* A node's chances. "Next" is in the direction of travel. */
-typedef enum {
-    SW_CHANCE_ENTER,        /* into its match state from outside the model */
-    SW_CHANCE_LEAVE,        /* out of it, through any delete states too */
-    SW_CHANCE_MATCH,        /* from its match state to the next */
-    SW_CHANCE_INSERT,       /* the same with one letter inserted */
-    SW_CHANCE_INSERT_MORE,  /* each further letter */
-    SW_CHANCE_DELETE,       /* from its match state to the next delete state */
-    SW_CHANCE_DELETE_MORE,  /* from its delete state to the next */
-    SW_CHANCE_DELETE_END,   /* from its delete state to the next match state */
-    SW_CHANCE_LANE_TO_HERE, /* the same from the delete state of its lane's first node */
-    SW_CHANCES
-} sw_forward_chance;
-
 /* Everything is aligned to SW_WIDEST_VECTOR, and 0 past the model's end. */
 typedef struct {
     const sw_lane_floats *odds;       /* [code][step] */
-    const sw_lane_floats *chances[2]; /* forward and backward: [step][chance] */
+    const sw_lane_floats *chances[2]; /* forward and backward: [step][link] */
     const sw_lane_floats *hops[2];    /* [h]: the chance of deleting all of the 2^h lanes before this one */
     size_t depth;
 } sw_forward_model;

@@ -62,15 +62,15 @@ static int viterbi(const sw_viterbi_model *model, const uint8_t *codes, size_t l
         const int start = sw_most(0, best - again);
         int diagonal = INT16_MIN, deleted = INT16_MIN;
         for (size_t k = 0; k < model->depth; k++) {
-            const int16_t *cost = model->costs + k * SW_COSTS;
+            const int16_t *cost = model->costs + k * SW_INNER_LINKS;
             const int match = add(sw_most(diagonal, start), model->scores[codes[i] * model->depth + k]);
             best = sw_most(best, match);
             diagonal = onward[k];
-            onward[k] = (int16_t)sw_most(sw_most(add(match, cost[SW_COST_MATCH]), inserted[k]),
-                                         add(deleted, cost[SW_COST_DELETE_END]));
+            onward[k] = (int16_t)sw_most(sw_most(add(match, cost[SW_LINK_MATCH]), inserted[k]),
+                                         add(deleted, cost[SW_LINK_DELETE_END]));
             inserted[k] =
-                (int16_t)sw_most(add(match, cost[SW_COST_INSERT]), add(inserted[k], cost[SW_COST_INSERT_MORE]));
-            deleted = sw_most(add(match, cost[SW_COST_DELETE]), add(deleted, cost[SW_COST_DELETE_MORE]));
+                (int16_t)sw_most(add(match, cost[SW_LINK_INSERT]), add(inserted[k], cost[SW_LINK_INSERT_MORE]));
+            deleted = sw_most(add(match, cost[SW_LINK_DELETE]), add(deleted, cost[SW_LINK_DELETE_MORE]));
         }
     }
     return best;

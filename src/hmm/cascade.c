@@ -69,9 +69,10 @@ typedef struct {
     double allowance; /* DNA may be several hits long, and chance scores rise with their number */
 } window;
 
-static sw_span in_sequence(const window *w, sw_span span) {
+static sw_hmm_range in_sequence(const window *w, sw_hmm_range span) {
     const uint32_t begin = (uint32_t)w->offset, end = begin + (uint32_t)w->target.length;
-    return w->reverse ? (sw_span){end - span.end, end - span.begin} : (sw_span){begin + span.begin, begin + span.end};
+    return w->reverse ? (sw_hmm_range){end - span.end, end - span.begin}
+                      : (sw_hmm_range){begin + span.begin, begin + span.end};
 }
 
 /* The database is at least as large as what has been read, which depends on neither threads nor blocks. */

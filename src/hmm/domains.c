@@ -94,7 +94,7 @@ static bool measure_alignment(const sw_parse *parse, sw_domain *d) {
     while (d->letters.begin < d->letters.end && !path[d->letters.begin]) d->letters.begin++;
     if (d->letters.begin == d->letters.end) return false;
     while (!path[d->letters.end - 1]) d->letters.end--;
-    d->nodes = (sw_span){path[d->letters.begin] - 1, path[d->letters.end - 1]};
+    d->nodes = (sw_hmm_range){path[d->letters.begin] - 1, path[d->letters.end - 1]};
     for (size_t i = d->letters.begin; i < d->letters.end; i++) d->accuracy += parse->posteriors.at[i];
     d->accuracy /= d->letters.end - d->letters.begin;
     return true;

@@ -7,14 +7,14 @@
 /* From 0; the end is excluded. */
 typedef struct {
     uint32_t begin, end;
-} sw_span;
+} sw_hmm_range;
 
 typedef struct {
-    sw_span envelope;       /* the letters that may belong to it */
-    sw_span letters, nodes; /* of its alignment */
-    double bits;            /* of the target if this were its only domain, less `bias` */
-    double bias;            /* what its composition alone would score */
-    double accuracy;        /* the mean posterior of its aligned letters */
+    sw_hmm_range envelope;       /* the letters that may belong to it */
+    sw_hmm_range letters, nodes; /* of its alignment */
+    double bits;                 /* of the target if this were its only domain, less `bias` */
+    double bias;                 /* what its composition alone would score */
+    double accuracy;             /* the mean posterior of its aligned letters */
 } sw_domain;
 
 /* Starts zeroed, and is reused from one target to the next. */

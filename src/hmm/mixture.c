@@ -1,6 +1,7 @@
 #include "hmm/mixture.h"
 
 #include "base/error.h"
+#include "base/gamma.h"
 #include "base/random.h"
 #include "io/output.h"
 #include "score/words.h"
@@ -37,9 +38,6 @@ static const double NUCLEIC[][1 + SW_BASES] = {{0.24, 0.16, 0.45, 0.12, 0.39},
                                                {0.08, 1.29, 0.40, 6.58, 0.51},
                                                {0.42, 1.74, 1.49, 1.57, 1.95}};
 
-/* lgamma itself writes to a global. */
-static double log_gamma(double x) { return lgamma_r(x, &(int){0}); }
-
 static double digamma(double x) {
     double below = 0;
     while (x < 6) below += 1 / x++;
@@ -50,8 +48,8 @@ static double digamma(double x) {
 void sw_mixture_settle(sw_mixture *m) {
     for (sw_dirichlet *d = m->components; d < m->components + m->count; d++) {
         d->total = 0;
-        for (int a = 0; a < m->letters; a++) d->total += d->alphas[a], d->log_gammas[a] = log_gamma(d->alphas[a]);
-        d->log_gamma_total = log_gamma(d->total);
+        for (int a = 0; a < m->letters; a++) d->total += d->alphas[a], d->log_gammas[a] = sw_log_gamma(d->alphas[a]);
+        d->log_gamma_total = sw_log_gamma(d->total);
     }
 }
 
@@ -79,9 +77,9 @@ double sw_mixture_blame(const sw_mixture *m, const sw_column counts, double *cha
     double most = -INFINITY, total = 0;
     for (int c = 0; c < m->count; c++) {
         const sw_dirichlet *d = &m->components[c];
-        chances[c] = d->log_gamma_total - log_gamma(d->total + seen);
+        chances[c] = d->log_gamma_total - sw_log_gamma(d->total + seen);
         for (int a = 0; a < m->letters; a++)
-            if (counts[a] > 0) chances[c] += log_gamma(d->alphas[a] + counts[a]) - d->log_gammas[a];
+            if (counts[a] > 0) chances[c] += sw_log_gamma(d->alphas[a] + counts[a]) - d->log_gammas[a];
         most = fmax(most, chances[c] += log(d->weight));
     }
     for (int c = 0; c < m->count; c++) total += chances[c] = exp(chances[c] - most);

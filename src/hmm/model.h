@@ -3,19 +3,14 @@
 #define SW_HMM_MODEL_H
 
 #include "score/alphabet.h"
+#include "simd/nodes.h"
 
 #include <swathe/hmm.h>
 
-/* From a node's match, insert or delete state to its insert state or the next node's others, in the file's order. */
-typedef enum { SW_MM, SW_MI, SW_MD, SW_IM, SW_II, SW_DM, SW_DD, SW_TRANSITIONS } sw_transition;
+_Static_assert((int)SW_NODE_LETTERS == SW_AMINO_ACIDS, "a node has room for every standard letter");
 
-/* Where those of the match, insert and delete state start, and end. */
+/* Where the transitions of the match, insert and delete state start, and end. */
 static const int SW_STATE_TRANSITIONS[] = {SW_MM, SW_IM, SW_DM, SW_TRANSITIONS};
-
-typedef struct {
-    float match[SW_AMINO_ACIDS], insert[SW_AMINO_ACIDS], to[SW_TRANSITIONS];
-    uint32_t column; /* of the alignment, from 1; 0 if unknown */
-} sw_hmm_node;
 
 typedef enum { SW_UNGAPPED, SW_VITERBI, SW_FORWARD, SW_SCORE_KINDS } sw_score_kind;
 enum { SW_CUTOFF_KINDS = SWATHE_HMM_NOISE + 1, SW_LONGEST_INSTANCE = 1 << 18 };

@@ -28,24 +28,33 @@ static void fill_emissions(sw_hmm_scores *s, sw_lane_floats *odds, int16_t *vite
     }
 }
 
+/* The chance of a link between two nodes, from the transitions of the earlier. */
+static float link_chance(const float *to, sw_link link, bool backward) {
+    const float chances[SW_LINK_LANE_TO_HERE] = {
+        [SW_LINK_MATCH] = to[SW_MM],       [SW_LINK_INSERT] = to[SW_MI] * to[SW_IM],
+        [SW_LINK_INSERT_MORE] = to[SW_II], [SW_LINK_DELETE] = to[backward ? SW_DM : SW_MD],
+        [SW_LINK_DELETE_MORE] = to[SW_DD], [SW_LINK_DELETE_END] = to[backward ? SW_MD : SW_DM]};
+    return chances[link];
+}
+
 /* The last node leads nowhere. */
 static void fill_costs(const sw_hmm_scores *s, int16_t *costs, int16_t *whole_lane) {
     const size_t depth = s->viterbi.depth, lanes = s->filters->viterbi_lanes;
     int so_far = 0;
     for (size_t k = 0; k + 1 < s->model->length; k++) {
         const float *to = s->model->nodes[k + 1].to;
-        const float chances[] = {to[SW_MM], to[SW_MI] * to[SW_IM], to[SW_II], to[SW_MD], to[SW_DD], to[SW_DM]};
-        int16_t *cost = costs + k % depth * SW_COSTS * lanes + k / depth;
-        for (size_t i = 0; i < SW_COUNT_OF(chances); i++) cost[i * lanes] = viterbi_points(log2f(fminf(chances[i], 1)));
+        int16_t *cost = costs + k % depth * SW_INNER_LINKS * lanes + k / depth;
+        for (sw_link link = 0; link < SW_LINK_LANE_TO_HERE; link++)
+            cost[link * lanes] = viterbi_points(log2f(fminf(link_chance(to, link, false), 1)));
         if (k % depth == 0) so_far = 0;
-        cost[SW_COST_LANE_TO_HERE * lanes] = (int16_t)SW_MAX(so_far + cost[SW_COST_DELETE_END * lanes], INT16_MIN);
-        so_far = SW_MAX(so_far + cost[SW_COST_DELETE_MORE * lanes], INT16_MIN);
+        cost[SW_LINK_LANE_TO_HERE * lanes] = (int16_t)SW_MAX(so_far + cost[SW_LINK_DELETE_END * lanes], INT16_MIN);
+        so_far = SW_MAX(so_far + cost[SW_LINK_DELETE_MORE * lanes], INT16_MIN);
         if (k % depth == depth - 1) whole_lane[k / depth] = (int16_t)so_far;
     }
 }
 
-static float *chance_at(sw_lane_floats *chances, size_t depth, size_t k, sw_forward_chance which) {
-    return &chances[k % depth * SW_CHANCES + which][k / depth];
+static float *chance_at(sw_lane_floats *chances, size_t depth, size_t k, sw_link which) {
+    return &chances[k % depth * SW_LINKS + which][k / depth];
 }
 
 /* An alignment starts at a match state in proportion to its occupancy, and ends at any state for free. */
@@ -53,27 +62,23 @@ static void fill_ends(const swathe_hmm *model, size_t depth, sw_lane_floats *for
     double occupancy = 1, total = 0, through_deletes = 0;
     for (size_t k = 0; k < model->length; k++) {
         occupancy = sw_hmm_next_occupancy(&model->nodes[k], occupancy);
-        *chance_at(forward, depth, k, SW_CHANCE_ENTER) = (float)occupancy;
+        *chance_at(forward, depth, k, SW_LINK_ENTER) = (float)occupancy;
         total += occupancy * (double)(model->length - k);
     }
     for (size_t k = model->length; k--;) {
         const float *to = model->nodes[k + 1].to;
-        float *enter = chance_at(forward, depth, k, SW_CHANCE_ENTER);
-        *chance_at(backward, depth, k, SW_CHANCE_LEAVE) = *enter = total > 0 ? (float)(*enter / total) : 0;
-        *chance_at(backward, depth, k, SW_CHANCE_ENTER) = *chance_at(forward, depth, k, SW_CHANCE_LEAVE) =
+        float *enter = chance_at(forward, depth, k, SW_LINK_ENTER);
+        *chance_at(backward, depth, k, SW_LINK_LEAVE) = *enter = total > 0 ? (float)(*enter / total) : 0;
+        *chance_at(backward, depth, k, SW_LINK_ENTER) = *chance_at(forward, depth, k, SW_LINK_LEAVE) =
             (float)(1 + to[SW_MD] * through_deletes);
         through_deletes = 1 + to[SW_DD] * through_deletes;
     }
 }
 
 static void fill_links(const swathe_hmm *model, size_t depth, bool backward, sw_lane_floats *chances) {
-    for (size_t k = 0; k + 1 < model->length; k++) {
-        const float *to = model->nodes[k + 1].to;
-        const float links[] = {to[SW_MM], to[SW_MI] * to[SW_IM],       to[SW_II], to[backward ? SW_DM : SW_MD],
-                               to[SW_DD], to[backward ? SW_MD : SW_DM]};
-        for (size_t i = 0; i < SW_COUNT_OF(links); i++)
-            *chance_at(chances, depth, k + backward, (sw_forward_chance)(SW_CHANCE_MATCH + i)) = links[i];
-    }
+    for (size_t k = 0; k + 1 < model->length; k++)
+        for (sw_link link = 0; link < SW_LINK_LANE_TO_HERE; link++)
+            *chance_at(chances, depth, k + backward, link) = link_chance(model->nodes[k + 1].to, link, backward);
 }
 
 /* Denormal floats are slow to multiply. */
@@ -84,9 +89,9 @@ static void fill_deletions(size_t depth, bool backward, sw_lane_floats *chances,
     for (int lane = 0; lane < SW_FORWARD_LANES; lane++) {
         whole_lane[lane] = 1;
         for (size_t done = 0; done < depth; done++) {
-            sw_lane_floats *chance = chances + (backward ? depth - 1 - done : done) * SW_CHANCES;
-            chance[SW_CHANCE_LANE_TO_HERE][lane] = normal(whole_lane[lane] * chance[SW_CHANCE_DELETE_END][lane]);
-            whole_lane[lane] *= chance[SW_CHANCE_DELETE_MORE][lane];
+            sw_lane_floats *chance = chances + (backward ? depth - 1 - done : done) * SW_LINKS;
+            chance[SW_LINK_LANE_TO_HERE][lane] = normal(whole_lane[lane] * chance[SW_LINK_DELETE_END][lane]);
+            whole_lane[lane] *= chance[SW_LINK_DELETE_MORE][lane];
         }
     }
     for (int hop = 0; hop < SW_LANE_HOPS; hop++) {
@@ -123,8 +128,8 @@ bool sw_hmm_scores_init(sw_hmm_scores *s, const swathe_hmm *model, swathe_tier t
     const size_t length = model->length, lanes = sw_filter_kernels_for(tier)->viterbi_lanes;
     const size_t depth = (length + SW_FORWARD_LANES - 1) / SW_FORWARD_LANES,
                  viterbi_depth = (length + lanes - 1) / lanes;
-    const size_t each_way = SW_CHANCES * depth + SW_LANE_HOPS, vectors = SW_FILTER_CODES * depth + 2 * each_way;
-    const size_t words = ((SW_FILTER_CODES + SW_COSTS) * viterbi_depth + 1) * lanes;
+    const size_t each_way = SW_LINKS * depth + SW_LANE_HOPS, vectors = SW_FILTER_CODES * depth + 2 * each_way;
+    const size_t words = ((SW_FILTER_CODES + SW_INNER_LINKS) * viterbi_depth + 1) * lanes;
     const size_t size = vectors * sizeof(sw_lane_floats) + words * sizeof(int16_t) +
                         length * (sizeof *s->ungapped + model->nucleotide * sizeof *s->strands);
     *s = (sw_hmm_scores){model, sw_filter_kernels_for(tier), sw_forward_kernels_for(tier),
@@ -141,7 +146,7 @@ bool sw_hmm_scores_init(sw_hmm_scores *s, const swathe_hmm *model, swathe_tier t
     fill_costs(s, costs, scores + words - lanes);
     fill_ends(model, depth, forward, forward + each_way);
     for (int backward = 0; backward < 2; backward++) {
-        sw_lane_floats *chances = forward + backward * each_way, *hops = chances + SW_CHANCES * depth;
+        sw_lane_floats *chances = forward + backward * each_way, *hops = chances + SW_LINKS * depth;
         fill_links(model, depth, backward, chances);
         fill_deletions(depth, backward, chances, hops);
         s->forward.chances[backward] = (const sw_lane_floats *)chances;
@@ -161,13 +166,13 @@ void sw_hmm_scores_favour_whole(sw_hmm_scores *s) {
     double from_start = nodes->to[SW_MD], to_end = 1; /* the chances of deleting all nodes on one side */
     for (size_t k = 0; k < length; k++) {
         const double enter = k ? from_start * nodes[k].to[SW_DM] : 1 - from_start;
-        *chance_at(forward, depth, k, SW_CHANCE_ENTER) = *chance_at(backward, depth, k, SW_CHANCE_LEAVE) =
+        *chance_at(forward, depth, k, SW_LINK_ENTER) = *chance_at(backward, depth, k, SW_LINK_LEAVE) =
             (float)(enter + anywhere);
         if (k) from_start *= nodes[k].to[SW_DD];
     }
     for (size_t k = length; k--;) {
         const double leave = k + 1 < length ? nodes[k + 1].to[SW_MD] * to_end : 1;
-        *chance_at(forward, depth, k, SW_CHANCE_LEAVE) = *chance_at(backward, depth, k, SW_CHANCE_ENTER) =
+        *chance_at(forward, depth, k, SW_LINK_LEAVE) = *chance_at(backward, depth, k, SW_LINK_ENTER) =
             (float)(leave + anywhere);
         if (k + 1 < length) to_end *= nodes[k + 1].to[SW_DD];
     }

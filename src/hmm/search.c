@@ -183,17 +183,10 @@ static swathe_status search_batch(search *s, const char *path, swathe_error *err
 static swathe_status open_outputs(search *s, const char *models, const char *database, swathe_error *err) {
     const swathe_hmm_search_options *o = s->options;
     const char *paths[OUTPUTS] = {o->output ? o->output : "-", o->domains, o->alignments};
-    swathe_status status = SWATHE_OK;
-    for (int i = 0; status == SWATHE_OK && i < OUTPUTS; i++) {
-        if (!paths[i]) continue;
-        for (int earlier = 0; earlier < i; earlier++)
-            if (paths[earlier] &&
-                (strcmp(paths[earlier], paths[i]) == 0 || sw_outputs_collide(paths[earlier], paths[i])))
-                return sw_fail(err, SWATHE_ERR_ARGUMENT, "%s: two outputs cannot share a file", paths[i]);
-        status = sw_output_check_distinct(paths[i], models, err);
-        if (status == SWATHE_OK) status = sw_output_check_distinct(paths[i], database, err);
-        if (status == SWATHE_OK) status = sw_output_open(&s->outputs[i], paths[i], err);
-    }
+    swathe_status status = sw_outputs_check(paths, OUTPUTS, models, err);
+    if (status == SWATHE_OK) status = sw_outputs_check(paths, OUTPUTS, database, err);
+    for (int i = 0; status == SWATHE_OK && i < OUTPUTS; i++)
+        if (paths[i]) status = sw_output_open(&s->outputs[i], paths[i], err);
     return status;
 }
 

@@ -26,7 +26,7 @@ typedef struct {
     double *scores, *shuffled_scores;
     sw_text patterns;
     int begun;
-    sw_motif_progress progress;
+    sw_shared_progress progress;
 } finder;
 
 swathe_motif_options swathe_motif_defaults(void) {
@@ -145,8 +145,8 @@ static swathe_status run_search(void *context, void *block, int worker, swathe_e
 }
 
 static swathe_status end_search(void *context, void *block, swathe_error *err) {
-    (void)block, (void)err;
-    return sw_motif_progress_report(&((finder *)context)->progress, 1) ? SWATHE_OK : SWATHE_ERR_CANCELLED;
+    (void)block;
+    return sw_progress_add(&((finder *)context)->progress, 1, err);
 }
 
 static void release_nothing(void *block) { (void)block; }
@@ -185,7 +185,7 @@ static swathe_status run_searches(finder *d, swathe_error *err) {
     const int threads = sw_threads_for(options->threads, fitting);
     const swathe_status status = sw_pipeline_run(
         &(sw_pipeline){d, threads, sizeof(int), begin_search, run_search, end_search, release_nothing}, err);
-    if (d->progress.cancelled) return sw_fail(err, SWATHE_ERR_CANCELLED, "stopped while finding motifs");
+    if (d->progress.cancelled) return sw_progress_add(&d->progress, 0, err); /* a search only knows that it failed */
     if (status != SWATHE_OK || d->motifs->count) return status;
     return by_patterns
                ? sw_fail(err, SWATHE_ERR_FORMAT, "no pattern has a support of %zu and room for a motif of %d letters",
@@ -196,7 +196,10 @@ static swathe_status run_searches(finder *d, swathe_error *err) {
 
 swathe_status swathe_motifs_find(const swathe_alignment *sequences, const swathe_motif_options *options,
                                  swathe_motifs **out, swathe_error *err) {
-    finder d = {.sequences = sequences, .options = options, .progress.options = options};
+    finder d = {
+        .sequences = sequences,
+        .options = options,
+        .progress = {&options->observer, "finding motifs", "searches", .total = (uint64_t)options->shuffles + 1}};
     *out = NULL;
     swathe_status status = check_options(options, sequences, err);
     if (status == SWATHE_OK) status = swathe_tier_resolve(SWATHE_TIER_AUTO, &d.tier, err);

@@ -1,6 +1,6 @@
 #include "motif/fit.h"
 
-#include "base/error.h"
+#include "base/gamma.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -34,20 +34,8 @@ void sw_motif_fitter_free(sw_motif_fitter *f) {
     free(f->likely);
 }
 
-bool sw_motif_progress_report(sw_motif_progress *p, unsigned finished) {
-    bool cancelled;
-#pragma omp critical(motif_progress)
-    {
-        p->finished += finished;
-        const swathe_progress progress = {"finding motifs", "searches", p->finished,
-                                          (double)p->finished / (p->options->shuffles + 1)};
-        cancelled = p->cancelled = p->cancelled || sw_report(&p->options->observer, progress, NULL) != SWATHE_OK;
-    }
-    return !cancelled;
-}
-
 bool sw_motif_fitter_goes_on(sw_motif_fitter *f) {
-    f->failed |= f->progress && !sw_motif_progress_report(f->progress, 0);
+    f->failed |= f->progress && sw_progress_add(f->progress, 0, NULL) != SWATHE_OK;
     return !f->failed;
 }
 
@@ -84,17 +72,14 @@ void sw_model_from_counts(const sw_motif_fitter *f, sw_letter_weights *counts, d
     model->sites = sites;
 }
 
-/* lgamma() keeps the sign in a global. */
-static double log_gamma(double x) { return lgamma_r(x, &(int){0}); }
-
 double sw_column_evidence(const sw_motif_fitter *f, const double *counts) {
-    double evidence = log_gamma(f->prior), total = f->prior;
+    double evidence = sw_log_gamma(f->prior), total = f->prior;
     for (size_t a = 0; a < f->text.letters; a++) {
         const double background = f->text.background[a], alpha = f->prior * background;
-        evidence += log_gamma(counts[a] + alpha) - log_gamma(alpha) - counts[a] * log(background);
+        evidence += sw_log_gamma(counts[a] + alpha) - sw_log_gamma(alpha) - counts[a] * log(background);
         total += counts[a];
     }
-    return evidence - log_gamma(total);
+    return evidence - sw_log_gamma(total);
 }
 
 /* The likelihood alone would always favour more columns. So each column's fit gives way to its evidence, which pays for

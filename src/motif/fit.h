@@ -2,6 +2,7 @@
 #ifndef SW_MOTIF_FIT_H
 #define SW_MOTIF_FIT_H
 
+#include "base/progress.h"
 #include "motif/text.h"
 #include "simd/windows.h"
 
@@ -17,16 +18,6 @@ typedef struct {
 /* The odds of a window, or of a word in it, on each strand. */
 typedef double sw_odds __attribute__((vector_size(2 * sizeof(double))));
 
-/* How far the searches of one call have come. They share it. */
-typedef struct {
-    const swathe_motif_options *options;
-    uint64_t finished;
-    bool cancelled;
-} sw_motif_progress;
-
-/* Tells the observer, from any thread, that so many more searches are `finished`. False once it has asked to stop. */
-bool sw_motif_progress_report(sw_motif_progress *progress, unsigned finished);
-
 typedef struct {
     sw_motif_text text;
     const swathe_motif_options *options;
@@ -34,7 +25,7 @@ typedef struct {
     swathe_site_model site_model;
     double prior; /* the sites' worth of background in each column */
     sw_random random;
-    sw_motif_progress *progress; /* may be NULL */
+    sw_shared_progress *progress; /* may be NULL */
     bool failed; /* out of memory, or cancelled; what follows is harmless, and its results are not used */
     sw_sites sites;
     /* For windows of this width: */

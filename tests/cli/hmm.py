@@ -265,7 +265,7 @@ class Profiles(Case):
         for arguments, *phrases in (
                 (["search", "both.hmm", "bad.fa"], "record 2 (b)", "position 3"),
                 (["search", "--cutoff", "tc", "both.hmm", "db.fa"], "short has no TC"),
-                (["search", "--domains", "out", "both.hmm", "db.fa"], "share a file"),
+                (["search", "--domains", "out", "both.hmm", "db.fa"], "two outputs"),
                 (["align", "both.hmm", "db.fa"], "several models"), (["compare", "long.hmm"], "just one model"),
                 (["build", "db.fa"], "db.fa", "record 2"), (["build", "--hand", "long.afa"], "no reference line"),
                 (["build", "--type", "dna", "long.afa"], "long.afa: record 1", "not a base"),

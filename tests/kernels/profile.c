@@ -70,23 +70,23 @@ static bool diagonals_match_scalar(swathe_tier tier, sw_random *random) {
 /* The same model for any number of lanes, as `random` is a copy. */
 static int viterbi_score(swathe_tier tier, sw_random random) {
     enum { ROOM = MOST_NODES + SW_WIDEST_VECTOR };
-    static _Alignas(SW_WIDEST_VECTOR) int16_t scores[SW_FILTER_CODES * ROOM], costs[SW_COSTS * ROOM], whole_lane[ROOM],
-        memory[2 * ROOM];
+    static _Alignas(SW_WIDEST_VECTOR) int16_t scores[SW_FILTER_CODES * ROOM], costs[SW_INNER_LINKS * ROOM],
+        whole_lane[ROOM], memory[2 * ROOM];
     const sw_filter_kernels *kernels = sw_filter_kernels_for(tier);
     const size_t nodes = (size_t)between(&random, 1, MOST_NODES), lanes = kernels->viterbi_lanes,
                  depth = (nodes + lanes - 1) / lanes;
     const int spread = 16 << between(&random, 0, 9), dearest = 4 << between(&random, 0, 12);
     for (size_t k = 0; k < depth * lanes; k++) {
         const size_t step = k % depth, lane = k / depth;
-        int16_t *cost = costs + step * SW_COSTS * lanes + lane;
+        int16_t *cost = costs + step * SW_INNER_LINKS * lanes + lane;
         for (size_t code = 0; code < SW_FILTER_CODES; code++)
             scores[(code * depth + step) * lanes + lane] =
                 (int16_t)(k < nodes ? between(&random, -spread, spread / 2) : INT16_MIN);
-        for (size_t i = 0; i < SW_COST_LANE_TO_HERE; i++)
+        for (size_t i = 0; i < SW_LINK_LANE_TO_HERE; i++)
             cost[i * lanes] = (int16_t)(k < nodes ? -between(&random, 0, dearest) : INT16_MIN);
-        const int before = step ? whole_lane[lane] : 0, here = before + cost[SW_COST_DELETE_END * lanes],
-                  on = before + cost[SW_COST_DELETE_MORE * lanes];
-        cost[SW_COST_LANE_TO_HERE * lanes] = (int16_t)(here < INT16_MIN ? INT16_MIN : here);
+        const int before = step ? whole_lane[lane] : 0, here = before + cost[SW_LINK_DELETE_END * lanes],
+                  on = before + cost[SW_LINK_DELETE_MORE * lanes];
+        cost[SW_LINK_LANE_TO_HERE * lanes] = (int16_t)(here < INT16_MIN ? INT16_MIN : here);
         whole_lane[lane] = (int16_t)(on < INT16_MIN ? INT16_MIN : on);
     }
     uint8_t codes[LONGEST];
@@ -115,8 +115,8 @@ typedef struct {
 static bool same_bits(const void *a, const void *b, size_t size) { return memcmp(a, b, size) == 0; }
 
 static bool forward_matches_scalar(swathe_tier tier, sw_random *random) {
-    static _Alignas(SW_WIDEST_VECTOR) sw_lane_floats odds[SW_FILTER_CODES * MOST_DEPTH],
-        chances[SW_CHANCES * MOST_DEPTH], hops[SW_LANE_HOPS];
+    static _Alignas(SW_WIDEST_VECTOR) sw_lane_floats odds[SW_FILTER_CODES * MOST_DEPTH], chances[SW_LINKS * MOST_DEPTH],
+        hops[SW_LANE_HOPS];
     static results r[2];
     draw_floats(random, odds, sizeof odds / sizeof *odds, (float)between(random, 1, 8));
     draw_floats(random, chances, sizeof chances / sizeof *chances, 0.5F);

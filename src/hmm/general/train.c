@@ -232,13 +232,9 @@ static swathe_status check(const char *model, const char *sequences, const swath
         return sw_fail(err, SWATHE_ERR_ARGUMENT, "an option of training is out of range");
     if (!model == !o->states)
         return sw_fail(err, SWATHE_ERR_ARGUMENT, "give either a model to start from or a number of states");
-    const char *output = o->output ? o->output : "-";
-    if (o->history && (strcmp(output, o->history) == 0 || sw_outputs_collide(output, o->history)))
-        return sw_fail(err, SWATHE_ERR_ARGUMENT, "%s: two outputs cannot share a file", o->history);
-    swathe_status status = SWATHE_OK;
-    for (int i = 0; status == SWATHE_OK && i < 4; i++)
-        status = sw_output_check_distinct(i / 2 ? o->history : o->output, i % 2 ? model : sequences, err);
-    return status;
+    const char *outputs[] = {o->output ? o->output : "-", o->history};
+    const swathe_status status = sw_outputs_check(outputs, SW_COUNT_OF(outputs), sequences, err);
+    return status == SWATHE_OK ? sw_outputs_check(outputs, SW_COUNT_OF(outputs), model, err) : status;
 }
 
 swathe_status swathe_markov_train_files(const char *model, const char *sequences, const swathe_markov_train_options *o,
