@@ -46,6 +46,36 @@ static void suffixes_equal_divsufsort_and_transforms_come_back(void **state) {
     }
 }
 
+/* Long enough for many buckets, and for threads. Copies of copies leave ties for each of the sorter's means. */
+static void a_text_of_copies_has_the_right_suffixes_and_prefixes(void **state) {
+    (void)state;
+    enum { LENGTH = 140000 };
+    static char text[LENGTH + 1];
+    static int32_t wanted[LENGTH + 1];
+    for (uint64_t seed = 0; seed < 4; seed++) {
+        sw_random random = {seed};
+        draw_letters(&random, seed % 2 ? "ACGT" : "AAAAAAAAAAAC", text, LENGTH);
+        for (int copy = 0; copy < 400; copy++) {
+            const uint32_t size = sw_random_below(&random, 500),
+                           from = sw_random_below(&random, seed < 2 ? 500 : 100000);
+            memmove(text + sw_random_below(&random, LENGTH - size), text + from, size);
+        }
+        swathe_suffix_tree *tree;
+        swathe_error err;
+        const swathe_suffix_tree_options options = {.threads = 2};
+        assert_ok(swathe_suffix_tree_new(&(swathe_sequence){text, LENGTH}, 1, &options, &tree, &err), err);
+        const swathe_suffix_arrays arrays = swathe_suffix_tree_arrays(tree);
+        assert_int_equal(divsufsort((uint8_t *)text, wanted, LENGTH + 1), 0);
+        assert_memory_equal(arrays.suffixes, wanted, sizeof wanted);
+        for (int32_t row = 1; row <= LENGTH; row++) {
+            const char *own = text + wanted[row], *above = text + wanted[row - 1];
+            const int32_t shared = arrays.lcp[row];
+            assert_true(memcmp(own, above, (size_t)shared) == 0 && own[shared] != above[shared]);
+        }
+        swathe_suffix_tree_free(tree);
+    }
+}
+
 static bool stop_when_counted_down(void *reports_left, const swathe_progress *progress) {
     assert_true(progress->fraction >= 0 && progress->fraction <= 1);
     return --*(int *)reports_left > 0;
@@ -189,6 +219,7 @@ static void the_worked_reads_are_pseudoaligned(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(suffixes_equal_divsufsort_and_transforms_come_back),
+        cmocka_unit_test(a_text_of_copies_has_the_right_suffixes_and_prefixes),
         cmocka_unit_test(a_long_transform_can_be_stopped),
         cmocka_unit_test(the_walk_is_a_suffix_tree),
         cmocka_unit_test(patterns_in_memory_are_found_until_cancelled),

@@ -3,15 +3,12 @@
 #include "base/machine.h"
 #include "io/letters.h"
 #include "kmer/suffix/induce.h"
-#include "simd/packed.h"
 
 #include <stdlib.h>
 
-enum { BYTES_PER_LETTER = 15, AHEAD = 32, THREADED_ROWS = 1 << 16 };
+enum { BYTES_PER_LETTER = 14 };
 
 static const char COMPLEMENTS[256] = {['A'] = 'T', ['C'] = 'G', ['G'] = 'C', ['T'] = 'A'};
-
-static size_t row_bytes(const swathe_suffix_tree *tree) { return ((size_t)tree->rows + 1) * sizeof(int32_t); }
 
 static swathe_status copy_letters(swathe_sequence from, bool dna, char *to, swathe_error *reason) {
     for (size_t i = 0; i < from.length; i++) {
@@ -40,42 +37,6 @@ static swathe_status join(swathe_suffix_tree *tree, const swathe_sequence *seque
     return SWATHE_OK;
 }
 
-/* Terminators match nothing, not even each other. */
-static inline int32_t shared_letters(const char *a, const char *b) {
-    const uint64_t ones = UINT64_MAX / UINT8_MAX;
-    for (int32_t count = 0;; count += 8) {
-        const uint64_t word = sw_load_word(a + count);
-        const uint64_t stops = (word ^ sw_load_word(b + count)) | ((word - ones) & ~word & ones << 7);
-        if (stops) return count + __builtin_ctzll(stops) / 8;
-    }
-}
-
-/* In text order, each suffix shares at most one letter less than the one before (Karkkainen, Manzini and Puglisi). */
-static bool measure_prefixes(swathe_suffix_tree *tree, int threads) {
-    const int32_t rows = tree->rows, *suffixes = tree->suffixes;
-    const char *text = tree->text;
-    int32_t *by_offset = sw_pages_take(row_bytes(tree)), *lcp = tree->lcp = sw_pages_take(row_bytes(tree));
-    if (by_offset && lcp) {
-#pragma omp parallel num_threads(threads) if (rows > THREADED_ROWS)
-        {
-            int32_t shared = 0;
-#pragma omp for schedule(static)
-            for (int32_t row = 0; row < rows; row++) by_offset[suffixes[row]] = row ? suffixes[row - 1] : rows;
-#pragma omp for schedule(static)
-            for (int32_t at = 0; at < rows; at++) {
-                if (at + AHEAD < rows) __builtin_prefetch(text + by_offset[at + AHEAD] + shared);
-                shared += shared_letters(text + at + shared, text + by_offset[at] + shared);
-                by_offset[at] = shared;
-                shared -= shared > 0;
-            }
-#pragma omp for schedule(static)
-            for (int32_t row = 0; row < rows; row++) lcp[row] = by_offset[suffixes[row]];
-        }
-    }
-    sw_pages_free(by_offset, row_bytes(tree));
-    return by_offset && lcp;
-}
-
 static swathe_status build(swathe_suffix_tree *tree, const swathe_sequence *sequences,
                            const swathe_suffix_tree_options *options, size_t *bad, swathe_error *reason) {
     uint64_t rows = 0;
@@ -86,14 +47,14 @@ static swathe_status build(swathe_suffix_tree *tree, const swathe_sequence *sequ
     tree->rows = (int32_t)rows;
     char *text = sw_pages_take(rows);
     tree->text = text ? text + 1 : NULL;
-    tree->suffixes = sw_pages_take(row_bytes(tree));
+    tree->suffixes = sw_pages_take(sw_row_bytes(tree));
+    tree->lcp = sw_pages_take(sw_row_bytes(tree));
     tree->starts = calloc(tree->strand_count + 1, sizeof *tree->starts);
-    if (!text || !tree->suffixes || !tree->starts) return sw_fail_memory(reason);
+    if (!text || !tree->suffixes || !tree->lcp || !tree->starts) return sw_fail_memory(reason);
     status = join(tree, sequences, options->dna, bad, reason);
     if (status != SWATHE_OK) return status;
     status = sw_sort_suffixes((uint8_t *)tree->text, tree->rows, tree->suffixes, &options->observer, reason);
-    if (status != SWATHE_OK) return status;
-    return measure_prefixes(tree, sw_thread_count(options->threads)) ? SWATHE_OK : sw_fail_memory(reason);
+    return status == SWATHE_OK ? sw_measure_prefixes(tree, options, reason) : status;
 }
 
 swathe_status sw_suffix_tree_build(const swathe_sequence *sequences, size_t count,
@@ -132,9 +93,9 @@ swathe_status swathe_suffix_tree_new(const swathe_sequence *sequences, size_t co
 void swathe_suffix_tree_free(swathe_suffix_tree *tree) {
     if (!tree) return;
     if (tree->text) sw_pages_free(tree->text - 1, (size_t)tree->rows);
-    sw_pages_free(tree->suffixes, row_bytes(tree));
-    sw_pages_free(tree->lcp, row_bytes(tree));
-    free(tree->splits);
+    sw_pages_free(tree->suffixes, sw_row_bytes(tree));
+    sw_pages_free(tree->lcp, sw_row_bytes(tree));
+    sw_pages_free(tree->splits, sw_row_bytes(tree));
     free(tree->starts);
     free(tree->stops.at);
     free(tree);

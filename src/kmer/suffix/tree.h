@@ -18,10 +18,16 @@ struct swathe_suffix_tree {
     SW_ARRAY(int32_t) stops; /* the terminators that follow a letter */
 };
 
+static inline size_t sw_row_bytes(const swathe_suffix_tree *tree) { return ((size_t)tree->rows + 1) * sizeof(int32_t); }
+
 /* A tree without its child table. If the fault is in one sequence, *bad is set to its number. */
 swathe_status sw_suffix_tree_build(const swathe_sequence *sequences, size_t count,
                                    const swathe_suffix_tree_options *options, swathe_suffix_tree **out, size_t *bad,
                                    swathe_error *reason);
+
+/* Fills the LCP array, from the text and the suffixes. */
+swathe_status sw_measure_prefixes(swathe_suffix_tree *tree, const swathe_suffix_tree_options *options,
+                                  swathe_error *err);
 
 /* Adds the child table. False when out of memory. */
 bool sw_suffix_tree_link(swathe_suffix_tree *tree);

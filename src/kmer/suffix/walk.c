@@ -1,12 +1,13 @@
 /* A range of rows splits at its first least LCP. The split of a range that is a left part is kept at its last row, and
  * that of a right part, or of all the rows, at its first: no row is asked to hold two. */
+#include "base/machine.h"
 #include "kmer/suffix/tree.h"
 
 #include <stdlib.h>
 
 bool sw_suffix_tree_link(swathe_suffix_tree *tree) {
     SW_ARRAY(int32_t) open = {0}; /* splits whose right part has not ended, by rising LCP */
-    int32_t *splits = tree->splits = calloc((size_t)tree->rows, sizeof *splits);
+    int32_t *splits = tree->splits = sw_pages_take(sw_row_bytes(tree));
     bool fits = splits && sw_push(&open, 0);
     for (int32_t row = 1; fits && row < tree->rows; row++) {
         int32_t left = 0;
