@@ -1,159 +1,247 @@
 #include "simd/fm.h"
 
-#include "simd/burst.h"
+#include "simd/inline.h"
 
-enum { IN_FLIGHT = 256 };
+/* So many searches advance together. They are kept as arrays, and a step is a few short loops over those, which run
+ * twice as fast as one long loop. The first of their lines has arrived by the time that the last is asked for. */
+enum { GROUP = 128 };
 
-/* For each offset in a line, the bits of its three words that lie before it. */
+/* A line's three words of low or of high bits, after a word that is ignored. */
+typedef uint64_t plane __attribute__((vector_size(32), aligned(8), may_alias));
+
+/* For each offset in a line, the bits of a plane that lie before it. */
 #define BITS_BELOW(n) ((n) <= 0 ? 0 : (n) >= 64 ? UINT64_MAX : (UINT64_C(1) << ((n)&63)) - 1)
 #define BEFORE_1(i)                                                                                                    \
-    { BITS_BELOW(i), BITS_BELOW((i)-64), BITS_BELOW((i)-128) }
+    { 0, BITS_BELOW(i), BITS_BELOW((i)-64), BITS_BELOW((i)-128) }
 #define BEFORE_4(i) BEFORE_1(i), BEFORE_1((i) + 1), BEFORE_1((i) + 2), BEFORE_1((i) + 3)
 #define BEFORE_16(i) BEFORE_4(i), BEFORE_4((i) + 4), BEFORE_4((i) + 8), BEFORE_4((i) + 12)
 #define BEFORE_64(i) BEFORE_16(i), BEFORE_16((i) + 16), BEFORE_16((i) + 32), BEFORE_16((i) + 48)
-static const uint64_t BEFORE[SW_FM_LINE_ROWS + 1][3] = {BEFORE_64(0), BEFORE_64(64), BEFORE_64(128), BEFORE_1(192)};
+static const _Alignas(32) plane BEFORE[] = {BEFORE_64(0), BEFORE_64(64), BEFORE_64(128), BEFORE_1(192)};
 
-static inline uint64_t count_in_line(const sw_fm_line *line, unsigned base, uint64_t offset) {
-    uint64_t flip_low = (uint64_t)(base & 1) - 1, flip_high = (uint64_t)(base >> 1) - 1, count = 0;
-    for (int word = 0; word < 3; word++)
-        count += (uint64_t)__builtin_popcountll((line->low[word] ^ flip_low) & (line->high[word] ^ flip_high) &
-                                                BEFORE[offset][word]);
-    return count;
+/* What turns the low and the high bit of each base into ones. */
+#define ONES BEFORE_1(192)
+static const _Alignas(32) plane FLIPS[4][2] = {{ONES, ONES}, {{0}, ONES}, {ONES, {0}}, {{0}, {0}}};
+
+/* Marks the rows before `offset` that hold the base. */
+static inline void mark_before(const sw_fm_line *line, uint64_t base, uint64_t offset, plane *marks) {
+    const plane *low = (const plane *)((const char *)line + offsetof(sw_fm_line, low) - sizeof(uint64_t));
+    const plane *high = (const plane *)((const char *)line + offsetof(sw_fm_line, high) - sizeof(uint64_t));
+    *marks = (*low ^ FLIPS[base][0]) & (*high ^ FLIPS[base][1]) & BEFORE[offset];
 }
 
-/* The first row whose suffix is `base` followed by the suffix of `row` or a later one. */
-static inline uint64_t step_back(const sw_fm *fm, uint64_t row, unsigned base) {
-    uint64_t number = row / SW_FM_LINE_ROWS;
-    const sw_fm_line *line = fm->lines + number;
-    return fm->superblocks[number >> SW_FM_SUPERBLOCK_SHIFT][base] + line->before[base] +
-           count_in_line(line, base, row - number * SW_FM_LINE_ROWS) - ((base == 0) & (row > fm->sentinel_row));
+static inline uint64_t count_marks(const plane *marks) {
+    return (uint64_t)__builtin_popcountll((*marks)[1]) + (uint64_t)__builtin_popcountll((*marks)[2]) +
+           (uint64_t)__builtin_popcountll((*marks)[3]);
 }
 
-static inline unsigned base_before(const sw_fm *fm, uint64_t row) {
-    const sw_fm_line *line = fm->lines + row / SW_FM_LINE_ROWS;
-    uint64_t word = row % SW_FM_LINE_ROWS / 64;
-    return (unsigned)(line->low[word] >> row % 64 & 1) | (unsigned)(line->high[word] >> row % 64 & 1) << 1;
+/* Comparisons that give 0 or 1 and that every tier can vectorise, for values below 2^63. */
+static inline uint64_t is_below(uint64_t a, uint64_t b) { return (a - b) >> 63; }
+static inline uint64_t is_equal(uint64_t a, uint64_t b) { return is_below(a ^ b, 1); }
+static inline uint64_t pick(uint64_t condition, uint64_t then, uint64_t otherwise) {
+    return otherwise ^ ((otherwise ^ then) & -condition);
 }
 
-static inline const sw_fm_line *line_of(const sw_fm *fm, uint64_t row) { return fm->lines + row / SW_FM_LINE_ROWS; }
+/* Rows, and the numbers of their lines. */
+typedef struct {
+    uint64_t rows[GROUP], lines[GROUP];
+} row_set;
 
-/* Complementing a packed k-mer gives the rank of its reverse complement. */
-static inline uint64_t first_kmer(const sw_fm *fm, const sw_fm_search *search) {
-    return ~sw_bases_at(search->bases, search->end) & sw_low_bits(2 * fm->k);
+static inline uint64_t offset_in_line(const row_set *set, size_t i) {
+    return set->rows[i] - set->lines[i] * SW_FM_LINE_ROWS;
+}
+
+static inline void fetch_lines(const sw_fm *fm, row_set *set, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        set->lines[i] = set->rows[i] / SW_FM_LINE_ROWS;
+        __builtin_prefetch(fm->lines + set->lines[i]);
+    }
+}
+
+/* For each row, the first row whose suffix is the given base followed by that row's suffix or a later one. */
+static inline void step_back(const sw_fm *fm, const row_set *restrict set, const uint64_t *restrict bases, size_t count,
+                             uint64_t *restrict earlier) {
+    _Alignas(32) plane marks[GROUP];
+    for (size_t i = 0; i < count; i++) {
+        const sw_fm_line *line = fm->lines + set->lines[i];
+        mark_before(line, bases[i], offset_in_line(set, i), marks + i);
+        earlier[i] = fm->superblocks[set->lines[i] >> SW_FM_SUPERBLOCK_SHIFT][bases[i]] + line->before[bases[i]];
+    }
+    for (size_t i = 0; i < count; i++) earlier[i] += count_marks(marks + i);
+    for (size_t i = 0; i < count; i++) earlier[i] -= is_equal(bases[i], 0) & is_below(fm->sentinel_row, set->rows[i]);
+}
+
+/* Lists where the flags are 1. Without branches: which work ends when cannot be predicted. */
+static inline size_t list_flagged(const uint64_t *restrict flags, size_t count, uint32_t *restrict places) {
+    size_t listed = 0;
+    for (size_t i = 0; i < count; i++) {
+        places[listed] = (uint32_t)i;
+        listed += flags[i];
+    }
+    return listed;
+}
+
+static inline size_t group_size(size_t left) { return left < GROUP ? left : GROUP; }
+
+/* What is read of an entry ends `reach` bytes on, perhaps in the next line. Inlined by force, since compilers drop a
+ * call that does nothing but prefetch. */
+SPECIALISED void fetch_entries(sw_packed table, const uint64_t *numbers, size_t count, size_t reach) {
+    for (size_t i = 0; i < count; i++) {
+        const char *entry = sw_packed_address(table, numbers[i]);
+        __builtin_prefetch(entry);
+        __builtin_prefetch(entry + reach);
+    }
 }
 
 static uint64_t start(const sw_fm *shared, sw_fm_search *searches, size_t count) {
     const sw_fm local = *shared, *fm = &local; /* a copy cannot alias the searches, so it stays in registers */
-    for (size_t i = 0; i < count; i++) searches[i].low = first_kmer(fm, &searches[i]);
-    for (size_t i = 0; i < count; i++) {
-        for (sw_burst ahead = sw_burst_at(i, count); ahead.next < ahead.end; ahead.next++) {
-            const char *entry = sw_packed_address(fm->first_rows, searches[ahead.next].low);
-            __builtin_prefetch(entry);
-            __builtin_prefetch(entry + 12); /* the next entry may be in the next line */
+    for (size_t done = 0; done < count; done += GROUP) {
+        sw_fm_search *group = searches + done;
+        const size_t size = group_size(count - done);
+        uint64_t kmers[GROUP];
+        /* Complementing a packed k-mer gives the rank of its reverse complement. */
+        for (size_t i = 0; i < size; i++)
+            kmers[i] = ~sw_bases_at(group[i].bases, group[i].end) & sw_low_bits(2 * fm->k);
+        fetch_entries(fm->first_rows, kmers, size, 12);
+        for (size_t i = 0; i < size; i++) {
+            group[i].low = sw_packed_get(fm->first_rows, kmers[i]);
+            group[i].high = sw_packed_get(fm->first_rows, kmers[i] + 1);
+            group[i].absent = group[i].low == group[i].high;
+            group[i].end += fm->k - group[i].absent;
         }
-        sw_fm_search *search = &searches[i];
-        search->high = sw_packed_get(fm->first_rows, search->low + 1);
-        search->low = sw_packed_get(fm->first_rows, search->low);
-        search->absent = search->low == search->high;
-        search->end += fm->k - search->absent;
     }
     return count;
 }
 
-/* The searches in flight, and the lines that they will need. */
+/* The searches in flight. One that outlasts its word of bases is released, and admitted again. */
 typedef struct {
-    sw_fm_search *searches[IN_FLIGHT + 1];
-    const sw_fm_line *lines[2 * IN_FLIGHT + 2];
-    size_t count, line_count;
+    row_set low, high;
+    uint64_t upcoming[GROUP]; /* the next bases, complemented */
+    uint64_t end[GROUP], enough[GROUP], rare[GROUP], limit[GROUP], family[GROUP], absent[GROUP];
+    sw_fm_search *searches[GROUP];
+    size_t count;
 } flight;
 
-/* Keeps the search if it needs another step. Without branches: when searches end cannot be predicted. */
-static inline void keep_going(const sw_fm *fm, sw_fm_search *search, flight *restrict going) {
-    const uint64_t more = sw_fm_goes_on(search), rows = search->high - search->low;
-    const uint32_t family = rows >> 32 ? UINT32_MAX : (uint32_t)rows;
-    const sw_fm_line *low = line_of(fm, search->low), *high = line_of(fm, search->high);
-    search->family ^= (search->family ^ family) & -(uint32_t)(search->end == search->enough);
-    going->searches[going->count] = search;
-    going->count += more;
-    going->lines[going->line_count] = low;
-    going->lines[going->line_count + 1] = high;
-    going->line_count += more + (more & (low != high));
+static inline void admit(flight *f, size_t i, sw_fm_search *search) {
+    f->searches[i] = search;
+    f->low.rows[i] = search->low;
+    f->high.rows[i] = search->high;
+    f->upcoming[i] = ~sw_bases_at(search->bases, search->end);
+    f->end[i] = search->end;
+    f->enough[i] = search->enough;
+    f->rare[i] = search->rare;
+    f->limit[i] = search->limit - search->end < SW_WORD_BASES ? search->limit : search->end + SW_WORD_BASES;
+    f->family[i] = search->family;
+    f->absent[i] = false;
 }
 
-static inline __attribute__((always_inline)) void prefetch_lines(flight *going) {
-    for (size_t i = 0; i < going->line_count; i++) __builtin_prefetch(going->lines[i]);
-    going->line_count = 0;
+static inline uint32_t saturated(uint64_t rows) { return rows >> 32 ? UINT32_MAX : (uint32_t)rows; }
+
+static inline sw_fm_search *release(const flight *f, size_t i) {
+    sw_fm_search *search = f->searches[i];
+    search->low = f->low.rows[i];
+    search->high = f->high.rows[i];
+    search->end = (uint32_t)f->end[i];
+    search->family = saturated(f->family[i]);
+    search->absent = f->absent[i];
+    return search;
 }
 
-static inline void step(const sw_fm *fm, sw_fm_search *search) {
-    const unsigned base = 3 - sw_base_at(search->bases, search->end);
-    const uint64_t low = step_back(fm, search->low, base), high = step_back(fm, search->high, base);
-    const uint64_t present = -(uint64_t)(low != high);
-    search->low ^= (search->low ^ low) & present;
-    search->high ^= (search->high ^ high) & present;
-    search->end -= (uint32_t)present;
-    search->absent = !present;
+/* Takes a step with each search, and flags those that stop, by the rule of sw_fm_goes_on. */
+static inline void step_searches(const sw_fm *fm, flight *restrict f, uint64_t *restrict stops) {
+    const size_t count = f->count;
+    uint64_t bases[GROUP], low[GROUP], high[GROUP];
+    fetch_lines(fm, &f->low, count);
+    fetch_lines(fm, &f->high, count);
+    for (size_t i = 0; i < count; i++) bases[i] = f->upcoming[i] & 3, f->upcoming[i] >>= 2;
+    step_back(fm, &f->low, bases, count, low);
+    step_back(fm, &f->high, bases, count, high);
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t present = is_below(low[i], high[i]), end = f->end[i] += present;
+        f->low.rows[i] = pick(present, low[i], f->low.rows[i]);
+        f->high.rows[i] = pick(present, high[i], f->high.rows[i]);
+        const uint64_t rows = f->high.rows[i] - f->low.rows[i];
+        const uint64_t unfinished = is_below(end, f->enough[i]) | is_below(f->rare[i], rows);
+        f->family[i] = pick(is_equal(end, f->enough[i]), rows, f->family[i]);
+        f->absent[i] = present ^ 1;
+        stops[i] = (present & is_below(end, f->limit[i]) & unfinished) ^ 1;
+    }
 }
 
 static uint64_t extend(const sw_fm *shared, sw_fm_search *searches, size_t count, size_t stragglers) {
     const sw_fm local = *shared, *fm = &local;
-    flight going;
-    uint64_t steps = going.count = going.line_count = 0;
-    for (size_t next = 0; next < count || going.count > stragglers;) {
-        const size_t active = going.count;
-        going.count = 0;
-        for (size_t i = 0; i < active; i++) {
-            step(fm, going.searches[i]);
-            keep_going(fm, going.searches[i], &going);
-            if (i % SW_BURST == SW_BURST - 1) prefetch_lines(&going);
+    flight f;
+    uint64_t steps = f.count = 0, stops[GROUP];
+    uint32_t stopped[GROUP];
+    for (size_t next = 0;;) {
+        for (; f.count < GROUP && next < count; next++) {
+            sw_fm_search *search = searches + next;
+            if (search->end == search->enough) search->family = saturated(search->high - search->low);
+            if (sw_fm_goes_on(search)) admit(&f, f.count++, search);
         }
-        steps += active;
-        while (going.count < IN_FLIGHT && next < count) keep_going(fm, &searches[next++], &going);
-        prefetch_lines(&going);
+        if (next == count && f.count <= stragglers) break;
+        step_searches(fm, &f, stops);
+        steps += f.count;
+        for (size_t left = list_flagged(stops, f.count, stopped); left--;) {
+            const size_t i = stopped[left];
+            sw_fm_search *search = release(&f, i);
+            if (sw_fm_goes_on(search)) admit(&f, i, search);
+            else if (i < --f.count) admit(&f, i, release(&f, f.count));
+        }
     }
+    for (size_t i = 0; i < f.count; i++) release(&f, i);
     return steps;
 }
 
-static inline bool is_sampled(const sw_fm *fm, uint64_t row) {
-    return row == sw_fm_sampled_row(row >> fm->sample_shift, fm->sample_shift);
+static inline uint64_t is_sampled(const sw_fm *fm, uint64_t row) {
+    return is_equal(row, sw_fm_sampled_row(row >> fm->sample_shift, fm->sample_shift));
 }
 
-/* While a row walks back to a sampled one, the steps that it has taken ride in its upper bits. */
+static inline uint64_t base_before(const sw_fm_line *line, uint64_t offset) {
+    return (line->low[offset / 64] >> offset % 64 & 1) | (line->high[offset / 64] >> offset % 64 & 1) << 1;
+}
+
+/* A row that has walked back to a sampled one has the number of its steps in its upper bits. */
 enum { STEPS_SHIFT = 44 };
 
 static uint64_t walk_to_samples(const sw_fm *fm, uint64_t *rows, size_t count) {
-    uint64_t *going[IN_FLIGHT + 1], steps = 0;
-    const sw_fm_line *lines[IN_FLIGHT + 1];
-    for (size_t next = 0, active = 0; next < count || active;) {
-        size_t kept = 0, fetched = 0;
-        for (size_t i = 0; i < active; i++) {
-            uint64_t *walker = going[i], row = *walker & sw_low_bits(STEPS_SHIFT);
-            uint64_t earlier = row == fm->sentinel_row ? 0 : step_back(fm, row, base_before(fm, row));
-            *walker += earlier - row + ((uint64_t)1 << STEPS_SHIFT);
-            lines[kept] = line_of(fm, earlier);
-            going[kept] = walker;
-            kept += !is_sampled(fm, earlier);
-            while (i % SW_BURST == SW_BURST - 1 && fetched < kept) __builtin_prefetch(lines[fetched++]);
+    row_set at;
+    uint64_t *origins[GROUP], taken[GROUP], bases[GROUP], earlier[GROUP], stops[GROUP], steps = 0;
+    uint32_t stopped[GROUP];
+    for (size_t next = 0, going = 0; next < count || going;) {
+        for (; going < GROUP && next < count; next++) {
+            at.rows[going] = rows[next], taken[going] = 0, origins[going] = rows + next;
+            going += !is_sampled(fm, rows[next]);
         }
-        steps += active;
-        for (active = kept; active < IN_FLIGHT && next < count; next++) {
-            lines[active] = line_of(fm, rows[next]);
-            going[active] = &rows[next];
-            active += !is_sampled(fm, rows[next]);
+        fetch_lines(fm, &at, going);
+        for (size_t i = 0; i < going; i++) bases[i] = base_before(fm->lines + at.lines[i], offset_in_line(&at, i));
+        step_back(fm, &at, bases, going, earlier);
+        for (size_t i = 0; i < going; i++) {
+            at.rows[i] = pick(is_equal(at.rows[i], fm->sentinel_row), 0, earlier[i]);
+            taken[i]++;
+            stops[i] = is_sampled(fm, at.rows[i]);
         }
-        while (fetched < active) __builtin_prefetch(lines[fetched++]);
+        steps += going;
+        for (size_t left = list_flagged(stops, going, stopped); left--;) {
+            const size_t i = stopped[left], last = --going;
+            *origins[i] = at.rows[i] | taken[i] << STEPS_SHIFT;
+            at.rows[i] = at.rows[last], taken[i] = taken[last], origins[i] = origins[last];
+        }
     }
     return steps;
 }
 
 static uint64_t locate(const sw_fm *shared, uint64_t *rows, size_t count) {
     const sw_fm local = *shared, *fm = &local;
-    uint64_t steps = fm->sample_shift ? walk_to_samples(fm, rows, count) : 0, mask = sw_low_bits(STEPS_SHIFT);
-    for (size_t i = 0; i < count; i++) {
-        for (sw_burst ahead = sw_burst_at(i, count); ahead.next < ahead.end; ahead.next++)
-            __builtin_prefetch(sw_packed_address(fm->samples, (rows[ahead.next] & mask) >> fm->sample_shift));
-        uint64_t position = sw_packed_get(fm->samples, (rows[i] & mask) >> fm->sample_shift) + (rows[i] >> STEPS_SHIFT);
-        rows[i] = position >= fm->rows ? position % fm->rows : position; /* it walked past the start of the text */
+    const uint64_t steps = fm->sample_shift ? walk_to_samples(fm, rows, count) : 0;
+    for (size_t done = 0; done < count; done += GROUP) {
+        uint64_t *group = rows + done, numbers[GROUP];
+        const size_t size = group_size(count - done);
+        for (size_t i = 0; i < size; i++) numbers[i] = (group[i] & sw_low_bits(STEPS_SHIFT)) >> fm->sample_shift;
+        fetch_entries(fm->samples, numbers, size, 7);
+        for (size_t i = 0; i < size; i++) {
+            const uint64_t position = sw_packed_get(fm->samples, numbers[i]) + (group[i] >> STEPS_SHIFT);
+            group[i] = position >= fm->rows ? position % fm->rows : position; /* it walked past the start of the text */
+        }
     }
     return steps + count;
 }
@@ -166,7 +254,9 @@ static void count(sw_fm *fm) {
         sw_fm_line *line = fm->lines + number;
         for (unsigned base = 0; base < 4; base++) {
             line->before[base] = (uint32_t)(totals[base] - superblock[base]);
-            totals[base] += count_in_line(line, base, number == last ? fm->rows % SW_FM_LINE_ROWS : SW_FM_LINE_ROWS);
+            plane marks;
+            mark_before(line, base, number == last ? fm->rows % SW_FM_LINE_ROWS : SW_FM_LINE_ROWS, &marks);
+            totals[base] += count_marks(&marks);
         }
     }
     /* The sentinel was counted as an A, which makes up for row 0. */
