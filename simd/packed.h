@@ -58,11 +58,29 @@ static inline uint64_t sw_packed_get(sw_packed packed, uint64_t i) {
     return sw_load_word(sw_packed_address(packed, i)) >> i * packed.bits % 8 & sw_low_bits(packed.bits);
 }
 
-/* Sets an integer that is still 0. Threads may share an array if each keeps to whole groups of 64 integers. */
-static inline void sw_packed_set(sw_packed packed, uint64_t i, uint64_t value) {
-    uint64_t bit = i * packed.bits, *word = packed.words + bit / 64;
-    word[0] |= value << bit % 64;
-    if (bit % 64 + packed.bits > 64) word[1] |= value >> (64 - bit % 64);
+/* Sets integers in turn, where all that follow are still 0. Threads may share an array if each keeps to whole groups of
+ * 64 integers. */
+typedef struct {
+    uint64_t *next, word; /* `word` has `used` bits, and is yet to be stored there */
+    unsigned used, bits;
+} sw_packed_writer;
+
+static inline sw_packed_writer sw_packed_write_from(sw_packed packed, uint64_t i) {
+    uint64_t *next = packed.words + i * packed.bits / 64;
+    const unsigned used = i * packed.bits % 64;
+    return (sw_packed_writer){next, used ? *next : 0, used, packed.bits};
+}
+
+static inline void sw_packed_write(sw_packed_writer *writer, uint64_t value) {
+    const unsigned full = (writer->used + writer->bits) / 64;
+    *writer->next = writer->word |= value << writer->used;
+    writer->word = full ? value >> 1 >> (63 - writer->used) : writer->word;
+    writer->next += full;
+    writer->used = (writer->used + writer->bits) % 64;
+}
+
+static inline void sw_packed_finish(const sw_packed_writer *writer) {
+    if (writer->used) *writer->next = writer->word;
 }
 
 #endif

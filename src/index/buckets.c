@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_SLICES = 128, CHUNK_WORDS = 256, FILTER_BASES = 4 };
+enum { MOST_SLICES = 128, CHUNK_WORDS = 256, FILTER_BASES = 4, ENTRIES_PER_LINE = 8 };
 static const uint64_t EVERY_BASE = SW_LOW_BIT_OF_EACH_BASE << 1;
 
 static size_t slice_count(const sw_suffixes *suffixes) { return (size_t)SW_MIN(suffixes->threads, MOST_SLICES); }
@@ -81,6 +81,7 @@ static void scan_slice(sw_buckets *buckets, const sw_suffixes *suffixes, size_t 
             if (bucket - first >= end - first || position >= text.length) continue;
             uint64_t at = cursors[bucket]++ - skipped;
             if (!entries) continue;
+            __builtin_prefetch(entries + at + ENTRIES_PER_LINE, 1);
             entries[at] = (with_before << (2 + bucket_bits) & key_mask) | position << SW_SPARE_BITS |
                           (with_before >> 62 & spare_mask);
         }

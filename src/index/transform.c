@@ -34,8 +34,9 @@ static void table_kmers(const sw_fm *fm, const sw_suffixes *suffixes, size_t buc
     const size_t kmers = (size_t)1 << bits;
     memset(counts, 0, kmers * sizeof *counts);
     for (size_t i = 0; i < count; i++) counts[entries[i] >> (64 - bits)]++;
-    for (size_t kmer = 0; kmer < kmers; row += counts[kmer++])
-        sw_packed_set(fm->first_rows, bucket * kmers + kmer, row);
+    sw_packed_writer table = sw_packed_write_from(fm->first_rows, bucket * kmers);
+    for (size_t kmer = 0; kmer < kmers; row += counts[kmer++]) sw_packed_write(&table, row);
+    sw_packed_finish(&table);
 }
 
 static bool sort_buckets(const sw_fm *fm, const sw_suffixes *suffixes, const uint64_t *starts, size_t first, size_t end,
@@ -58,26 +59,41 @@ static bool sort_buckets(const sw_fm *fm, const sw_suffixes *suffixes, const uin
     return enough_memory;
 }
 
-/* entries[0] is that of row `begin`. */
-static void write_rows(sw_fm *fm, const uint64_t *entries, uint64_t key_mask, uint64_t begin, uint64_t end) {
-    for (uint64_t row = begin; row < end;) {
-        sw_fm_line *line = fm->lines + row / SW_FM_LINE_ROWS;
-        uint64_t word = row % SW_FM_LINE_ROWS / 64, low = 0, high = 0;
-        for (uint64_t stop = SW_MIN((row | 63) + 1, end); row < stop; row++) {
-            uint64_t entry = entries[row - begin];
-            low |= (entry & 1) << row % 64;
-            high |= (entry >> 1 & 1) << row % 64;
-            if (!(entry & ~key_mask) && row) fm->sentinel_row = row;
+/* One of the spare bits of up to 64 entries, from the lowest bit up. `spares` has their low bytes, and then zeros. */
+static inline uint64_t gather_bits(const uint8_t spares[64], unsigned bit) {
+    uint64_t bits = 0;
+    for (unsigned at = 0; at < 64; at += 8)
+        bits |= (sw_load_word(spares + at) >> bit & 0x0101010101010101) * 0x0102040810204080 >> 56 << at;
+    return bits;
+}
+
+/* In these two, entries[0] is that of row `begin`. */
+static void write_bases(sw_fm *fm, const uint64_t *entries, uint64_t key_mask, uint64_t begin, uint64_t end) {
+    for (uint64_t row = begin, count; row < end; row += count, entries += count) {
+        uint8_t spares[64] = {0};
+        uint64_t has_start = 0; /* in its top bit */
+        count = SW_MIN((row | 63) + 1, end) - row;
+        for (size_t i = 0; i < count; i++) {
+            spares[i] = (uint8_t)entries[i];
+            has_start |= (entries[i] & ~key_mask) - 1;
         }
-        line->low[word] |= low;
-        line->high[word] |= high;
+        for (size_t i = 0; has_start >> 63 && i < count; i++)
+            if (!(entries[i] & ~key_mask) && row + i) fm->sentinel_row = row + i;
+        sw_fm_line *line = fm->lines + row / SW_FM_LINE_ROWS;
+        line->low[row % SW_FM_LINE_ROWS / 64] |= gather_bits(spares, 0) << row % 64;
+        line->high[row % SW_FM_LINE_ROWS / 64] |= gather_bits(spares, 1) << row % 64;
     }
-    const sw_packed samples = fm->samples;
+}
+
+static void write_rows(sw_fm *fm, const uint64_t *entries, uint64_t key_mask, uint64_t begin, uint64_t end) {
+    write_bases(fm, entries, key_mask, begin, end);
     const unsigned shift = fm->sample_shift;
-    for (uint64_t group = begin >> shift; group << shift < end; group++) {
-        uint64_t row = sw_fm_sampled_row(group, shift);
-        if (row >= begin && row < end) sw_packed_set(samples, group, sw_entry_position(entries[row - begin], key_mask));
-    }
+    const uint64_t first = (begin >> shift) + (sw_fm_sampled_row(begin >> shift, shift) < begin);
+    const uint64_t last = (end >> shift) + (sw_fm_sampled_row(end >> shift, shift) < end);
+    sw_packed_writer samples = sw_packed_write_from(fm->samples, first);
+    for (uint64_t group = first; group < last; group++)
+        sw_packed_write(&samples, sw_entry_position(entries[sw_fm_sampled_row(group, shift) - begin], key_mask));
+    sw_packed_finish(&samples);
 }
 
 static void write_pass(sw_fm *fm, const sw_suffixes *suffixes, const uint64_t *entries, uint64_t begin, uint64_t end) {
@@ -99,7 +115,9 @@ swathe_status sw_transform(sw_fm *fm, const sw_suffixes *suffixes, sw_buckets *b
     const uint64_t empty_suffix =
         length << SW_SPARE_BITS | (length ? sw_text_word(&suffixes->text, length - 1) >> 62 : 0);
     write_rows(fm, &empty_suffix, sw_key_mask(suffixes), 0, 1);
-    sw_packed_set(fm->first_rows, (uint64_t)1 << 2 * fm->k, fm->rows);
+    sw_packed_writer table_end = sw_packed_write_from(fm->first_rows, (uint64_t)1 << 2 * fm->k);
+    sw_packed_write(&table_end, fm->rows);
+    sw_packed_finish(&table_end);
     swathe_status status = SWATHE_OK;
     for (size_t first = 0, end; first < sw_bucket_count(suffixes) && status == SWATHE_OK; first = end) {
         double fraction = (double)starts[first] / (double)fm->rows;
