@@ -14,6 +14,7 @@ vector_sources = [
 shape_sources = ['diagonal.c', 'lanes.c', 'striped.c', 'wavefront.c']
 # Plain C that gains from a tier's scalar instructions, such as POPCNT. Compiled for the scalar tier too.
 word_sources = [
+  'chain.c',
   'fm.c',
   'likeness.c',
   'posterior.c',

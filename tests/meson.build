@@ -6,6 +6,7 @@ test_includes = [includes, include_directories('.')]
 
 foreach name : [
   'band',
+  'chain',
   'likeness',
   'pairs',
   'posterior',

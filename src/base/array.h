@@ -19,6 +19,9 @@ enum { SW_PADDING = 128 };
 typedef SW_ARRAY(char) sw_text;
 typedef SW_ARRAY(uint8_t) sw_bytes;
 
+/* The first cache line that starts in an array. Its padding makes up for what that skips. */
+static inline void *sw_aligned(void *at) { return (char *)at + -(uintptr_t)at % (SW_PADDING / 2); }
+
 /* `items` is the address of the array's pointer. On failure the array is unchanged. */
 bool sw_array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size);
 

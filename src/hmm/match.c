@@ -8,9 +8,8 @@ void sw_hmm_work_free(sw_hmm_work *w) {
     free(w->matched.at), free(w->pairs.at), free(w->chain.at);
 }
 
-/* An array's padding leaves room to align it. */
 static void *aligned_room(sw_bytes *bytes, size_t size) {
-    return sw_reserve(bytes, size) ? bytes->at + (-(uintptr_t)bytes->at & (SW_WIDEST_VECTOR - 1)) : NULL;
+    return sw_reserve(bytes, size) ? sw_aligned(bytes->at) : NULL;
 }
 
 double sw_null_bits(size_t length) {

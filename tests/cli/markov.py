@@ -41,6 +41,26 @@ def all_paths(model, letters):
                      math.prod(states[i]["emit"]["xyz".index(letter)] for i, letter in zip(path, letters)))
 
 
+def forward_and_viterbi(model, letters):
+    """By the textbook's recurrences, in logarithms."""
+    def log_sum(terms):
+        top = max(terms)
+        return top + math.log(sum(math.exp(term - top) for term in terms)) if top > -math.inf else top
+
+    def log(chance):
+        return math.log(chance) if chance else -math.inf
+
+    states = model["states"]
+    ways_in = [[(i, log(state["next"][j])) for i, state in enumerate(states) if state["next"][j]]
+               for j in range(len(states))]
+    for join in log_sum, max:
+        row = [log(state["start"]) for state in states]
+        for at, letter in enumerate(letters):
+            row = [join([row[i] + chance for i, chance in ways]) for ways in ways_in] if at else row
+            row = [weight + log(state["emit"]["xyz".index(letter)]) for weight, state in zip(row, states)]
+        yield join(row)
+
+
 class Markov(Case):
     def inputs(self, model, sequences):
         sequences = sequences if isinstance(sequences, dict) else {"s": sequences}
@@ -93,6 +113,28 @@ class Markov(Case):
             leaves = sum(chance * (path if seed % 2 else path[:-1]).count(0) for path, chance in paths.items())
             if leaves:
                 self.assertAlmostEqual(first["next"].get("s0", 0), stays / leaves, 6)
+
+    def test_long_runs_of_full_and_sparse_models(self):
+        """Each run is longer than the stretch between two checkpoints."""
+        rng = random.Random(1)
+        full, ring = random_model(rng, 11, False), random_model(rng, 60, False)
+        for i, state in enumerate(ring["states"]):
+            state.update(emit=[0.2, 0.3, 0.5][::1 - i % 2 * 2], next=[0.5 * ((j - i) % 60 < 2) for j in range(60)])
+        for model, length in (full, 2049), (ring, 600):
+            letters, states = draw(rng, length, "xyz"), model["states"]
+            files, wanted = self.inputs(model, letters), list(forward_and_viterbi(model, letters))
+            for got, likelihood in zip(self.likelihoods(*files), wanted):
+                self.assertAlmostEqual(got, likelihood, 5)
+            path = [int(name[1:]) for _, begin, end, name in self.decode(*files) for _ in range(int(begin), int(end))]
+            chances = [states[path[0]]["start"], *(states[i]["next"][j] for i, j in zip(path, path[1:])),
+                       *(states[i]["emit"]["xyz".index(letter)] for i, letter in zip(path, letters))]
+            self.assertAlmostEqual(sum(map(math.log, chances)), wanted[1], 5)
+            # A transition's expected count is the slope of the log likelihood in its logarithm.
+            counts, trained = [], self.train("--rounds", 1, *files)[0]["states"][0]["next"]
+            for j in 0, 1:
+                states[0]["next"][j] *= math.exp(1e-6)
+                counts.append(next(forward_and_viterbi(model, letters)) - wanted[0] - sum(counts))
+            self.assertAlmostEqual(trained["s0"] / trained["s1"], counts[0] / counts[1], 3)
 
     def test_training_never_lowers_the_likelihood(self):
         for seed, method in itertools.product(range(6), ("baum-welch", "viterbi")):

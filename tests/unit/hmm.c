@@ -5,6 +5,7 @@
 #include "hmm/path.h"
 
 #include <math.h>
+#include <swathe/markov.h>
 
 enum { MOST_NODES = 40, LONGEST = 6 };
 
@@ -307,6 +308,27 @@ static void a_model_is_built_written_read_and_used(void **state) {
     swathe_hmm_free(built), swathe_hmm_free(read), swathe_alignment_free(given), swathe_alignment_free(aligned);
 }
 
+static bool stop_within_a_round(void *done, const swathe_progress *progress) {
+    return !(*(uint64_t *)done = progress->done);
+}
+
+static void training_reports_within_a_sequence(void **state) {
+    (void)state;
+    enum { LETTERS = 1 << 20 };
+    char path[] = P_tmpdir "/swathe-markov-XXXXXX";
+    FILE *file = fdopen(mkstemp(path), "w");
+    fputs(">long\n", file);
+    for (size_t i = 0; i < LETTERS / 4; i++) fputs("ACGT", file);
+    assert_int_equal(fclose(file), 0);
+    uint64_t done = 0;
+    swathe_markov_train_options options = swathe_markov_train_defaults();
+    options.states = 2, options.output = "/dev/null";
+    options.observer = (swathe_observer){stop_within_a_round, .user = &done};
+    assert_int_equal(swathe_markov_train_files(NULL, path, &options, NULL), SWATHE_ERR_CANCELLED);
+    assert_in_range(done, 1, LETTERS / 4);
+    assert_int_equal(unlink(path), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(global_scores_equal_brute_force),
@@ -314,6 +336,7 @@ int main(void) {
         cmocka_unit_test(local_scores_and_posteriors_equal_brute_force),
         cmocka_unit_test(the_viterbi_filter_equals_brute_force),
         cmocka_unit_test(coemission_is_the_sum_over_all_sequences),
+        cmocka_unit_test(training_reports_within_a_sequence),
         cmocka_unit_test(the_worked_mixture),
         cmocka_unit_test(fitting_recovers_a_mixture),
         cmocka_unit_test(a_model_is_built_written_read_and_used),

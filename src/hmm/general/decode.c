@@ -1,13 +1,11 @@
-#include "base/digits.h"
-#include "base/error.h"
-#include "hmm/general/paths.h"
+#include "hmm/general/walk.h"
 #include "io/database.h"
-#include "io/output.h"
+#include "io/printer.h"
 #include "score/census.h"
 
 #include <stdlib.h>
 
-enum { WRITE_BYTES = 1 << 16, CELL_BYTES = 32, POSTERIOR_DECIMALS = 6 };
+enum { POSTERIOR_DECIMALS = 6 };
 
 static swathe_status walk_sequence(sw_markov_walk *walk, const uint8_t *codes, size_t length, double *likelihood,
                                    swathe_error *err) {
@@ -23,14 +21,17 @@ typedef struct {
     double *posteriors;
 } in_memory;
 
-static swathe_status keep_posteriors(void *context, sw_run stretch, const double *posteriors, swathe_error *err) {
+static swathe_status keep_posteriors(void *context, const sw_decoded *stretch, swathe_error *err) {
     const in_memory *to = context;
     const sw_markov_graph *g = &to->graph;
     (void)err;
-    for (size_t i = 0; i < stretch.length; i++)
-        for (size_t slot = 0; slot < g->emitters[stretch.codes[i]]; slot++)
-            to->posteriors[(stretch.offset + i) * g->model->states + sw_emitters_of(g, stretch.codes[i])[slot]] =
-                posteriors[i * g->width + slot];
+    for (size_t i = 0; i < stretch->letters.length; i++) {
+        const uint8_t code = stretch->letters.codes[i];
+        double *row = to->posteriors + (stretch->letters.offset + i) * g->model->states;
+        if (stretch->slots) row[sw_emitters_of(g, code)[stretch->slots[i]]] = 1;
+        for (size_t slot = 0; !stretch->slots && slot < g->emitters[code]; slot++)
+            row[sw_emitters_of(g, code)[slot]] = stretch->posteriors[i * g->width + slot];
+    }
     return SWATHE_OK;
 }
 
@@ -38,12 +39,11 @@ swathe_status swathe_markov_decode(const swathe_markov *model, const char *lette
                                    swathe_markov_method method, double *likelihood, double *posteriors,
                                    swathe_error *err) {
     in_memory to = {.posteriors = posteriors};
-    sw_markov_walk walk = {&to.graph, method, posteriors ? keep_posteriors : NULL, .context = &to};
+    sw_markov_walk walk = {&to.graph, method, .visit = posteriors ? keep_posteriors : NULL, .context = &to};
     uint8_t *codes = malloc(length + 1);
     if (posteriors) memset(posteriors, 0, length * model->states * sizeof *posteriors);
-    swathe_status status = codes && sw_markov_graph_fill(&to.graph, model)
-                               ? sw_markov_encode(model, letters, length, codes, err)
-                               : sw_fail_memory(err);
+    swathe_status status = codes ? sw_markov_graph_fill(&to.graph, model, err) : sw_fail_memory(err);
+    if (status == SWATHE_OK) status = sw_markov_encode(model, letters, length, codes, err);
     if (status == SWATHE_OK) status = walk_sequence(&walk, codes, length, likelihood, err);
     sw_markov_walk_free(&walk), sw_markov_graph_free(&to.graph), free(codes);
     return status;
@@ -64,9 +64,8 @@ typedef struct {
     struct {
         size_t begin, end, label;
     } segment; /* the one that is growing */
-    uint64_t letters;
-    sw_text text;
-    sw_output output;
+    sw_shared_progress progress;
+    sw_printer printer;
 } decoder;
 
 static swathe_status number_labels(decoder *d, swathe_error *err) {
@@ -84,112 +83,102 @@ static swathe_status number_labels(decoder *d, swathe_error *err) {
                                           : sw_fail(err, SWATHE_ERR_ARGUMENT, "the model has no label %.80s", wanted);
 }
 
-static swathe_status flush(decoder *d, size_t least, swathe_error *err) {
-    if (d->text.count < least) return SWATHE_OK;
-    const size_t size = d->text.count;
-    d->text.count = 0;
-    return sw_output_write(&d->output, d->text.at, size, err);
+static void start_row(decoder *d, size_t number) {
+    sw_print_bytes(&d->printer, d->name, d->name_length);
+    sw_print_letter(&d->printer, '\t');
+    sw_print_number(&d->printer, number, "\t");
 }
 
-/* Starts a row with the sequence's name and a number, and leaves room for `more` bytes. */
-static char *start_row(decoder *d, size_t number, size_t more) {
-    if (!sw_append(&d->text, d->name, d->name_length) || !sw_reserve_more(&d->text, CELL_BYTES + more)) return NULL;
-    d->text.at[d->text.count] = '\t';
-    return sw_put_number(d->text.at + d->text.count + 1, number);
-}
-
-static swathe_status end_row(decoder *d, char *at, swathe_error *err) {
-    *at++ = '\n';
-    d->text.count = (size_t)(at - d->text.at);
-    return flush(d, WRITE_BYTES, err);
-}
-
-static swathe_status end_segment(decoder *d, swathe_error *err) {
+static void end_segment(decoder *d) {
     const size_t length = d->segment.end - d->segment.begin, label = d->segment.label;
-    if (!length || length < d->options->shortest || label < d->first_shown || label >= d->end_shown) return SWATHE_OK;
-    char *at = start_row(d, d->segment.begin, CELL_BYTES + strlen(d->labels[label]));
-    if (!at) return sw_fail_memory(err);
-    *at++ = '\t', at = sw_put_number(at, d->segment.end);
-    *at++ = '\t', at = stpcpy(at, d->labels[label]);
-    return end_row(d, at, err);
+    if (!length || length < d->options->shortest || label < d->first_shown || label >= d->end_shown) return;
+    start_row(d, d->segment.begin);
+    sw_print_number(&d->printer, d->segment.end, "\t");
+    sw_print_words(&d->printer, d->labels[label]);
+    sw_print_letter(&d->printer, '\n');
 }
 
-static swathe_status extend_segment(decoder *d, size_t position, size_t label, swathe_error *err) {
-    const bool goes_on = position == d->segment.end && label == d->segment.label;
-    const swathe_status status = goes_on ? SWATHE_OK : end_segment(d, err);
-    if (!goes_on) d->segment.begin = position, d->segment.label = label;
+static inline void extend_segment(decoder *d, size_t position, size_t label) {
+    if (position != d->segment.end || label != d->segment.label)
+        end_segment(d), d->segment.begin = position, d->segment.label = label;
     d->segment.end = position + 1;
-    return status;
 }
 
-static swathe_status put_posteriors(decoder *d, size_t position, uint8_t code, swathe_error *err) {
-    char *at = start_row(d, position + 1, CELL_BYTES * (d->end_shown - d->first_shown));
-    if (!at) return sw_fail_memory(err);
-    *at++ = '\t', *at++ = d->model->alphabet[code];
-    for (size_t label = d->first_shown; label < d->end_shown; label++)
-        *at++ = '\t', at = sw_put_fixed(at, d->chances[label], POSTERIOR_DECIMALS);
-    return end_row(d, at, err);
-}
-
-static swathe_status write_stretch(void *context, sw_run stretch, const double *posteriors, swathe_error *err) {
-    decoder *d = context;
-    swathe_status status = SWATHE_OK;
-    for (size_t i = 0; status == SWATHE_OK && i < stretch.length; i++, posteriors += d->graph.width) {
-        const uint32_t *states = sw_emitters_of(&d->graph, stretch.codes[i]),
-                       count = d->graph.emitters[stretch.codes[i]];
-        size_t best = 0;
-        double most = 0;
-        for (size_t slot = 0; slot < count; slot++) {
-            const size_t label = d->label_of[states[slot]];
-            if ((d->chances[label] += posteriors[slot]) > most) best = label, most = d->chances[label];
-        }
-        status = d->options->format == SWATHE_MARKOV_BED ? extend_segment(d, stretch.offset + i, best, err)
-                                                         : put_posteriors(d, stretch.offset + i, stretch.codes[i], err);
-        for (size_t slot = 0; slot < count; slot++) d->chances[d->label_of[states[slot]]] = 0;
+static void put_posteriors(decoder *d, size_t position, uint8_t code) {
+    start_row(d, position + 1);
+    sw_print_letter(&d->printer, d->model->alphabet[code]);
+    for (size_t label = d->first_shown; label < d->end_shown; label++) {
+        sw_print_letter(&d->printer, '\t');
+        const char *end = sw_put_fixed(sw_printer_room(&d->printer), d->chances[label], POSTERIOR_DECIMALS);
+        d->printer.used = (size_t)(end - d->printer.bytes);
     }
-    d->letters += stretch.length;
-    return status == SWATHE_OK
-               ? sw_report(&d->options->observer, (swathe_progress){"decoding", "letters", d->letters, -1}, err)
-               : status;
+    sw_print_letter(&d->printer, '\n');
+}
+
+static void take_posteriors(decoder *d, size_t position, uint8_t code, const double *posteriors) {
+    const uint16_t *states = sw_emitters_of(&d->graph, code);
+    const size_t count = d->graph.emitters[code];
+    size_t best = 0;
+    double most = 0;
+    for (size_t slot = 0; slot < count; slot++) {
+        const size_t label = d->label_of[states[slot]];
+        if ((d->chances[label] += posteriors[slot]) > most) best = label, most = d->chances[label];
+    }
+    if (d->options->format == SWATHE_MARKOV_BED) extend_segment(d, position, best);
+    else put_posteriors(d, position, code);
+    for (size_t slot = 0; slot < count; slot++) d->chances[d->label_of[states[slot]]] = 0;
+}
+
+/* The printer keeps the reason of its own failure. */
+static swathe_status write_stretch(void *context, const sw_decoded *stretch, swathe_error *err) {
+    decoder *d = context;
+    const sw_run run = stretch->letters;
+    const uint16_t *slots = stretch->slots;
+    (void)err;
+    for (size_t i = 0; slots && i < run.length; i++)
+        extend_segment(d, run.offset + i, d->label_of[sw_emitters_of(&d->graph, run.codes[i])[slots[i]]]);
+    for (size_t i = 0; !slots && i < run.length; i++)
+        take_posteriors(d, run.offset + i, run.codes[i], stretch->posteriors + i * d->graph.width);
+    return d->printer.status;
+}
+
+static swathe_status write_likelihoods(decoder *d, const uint8_t *codes, size_t length, swathe_error *err) {
+    double likelihoods[2];
+    for (int method = 0; method < 2; method++) {
+        d->walk.method = (swathe_markov_method)method;
+        const swathe_status status = walk_sequence(&d->walk, codes, length, &likelihoods[method], err);
+        if (status != SWATHE_OK) return status;
+    }
+    start_row(d, length);
+    sw_print(&d->printer, "%.6f\t%.6f\n", likelihoods[SWATHE_MARKOV_ALL_PATHS], likelihoods[SWATHE_MARKOV_BEST_PATH]);
+    return d->printer.status;
 }
 
 static swathe_status decode_sequence(decoder *d, char *letters, size_t length, swathe_error *err) {
     uint8_t *codes = (uint8_t *)letters;
-    double likelihoods[2];
     swathe_status status = sw_markov_encode(d->model, letters, length, codes, err);
-    if (d->options->format != SWATHE_MARKOV_LIKELIHOOD) {
-        d->segment.begin = d->segment.end = 0;
-        if (status == SWATHE_OK) status = walk_sequence(&d->walk, codes, length, likelihoods, err);
-        return status == SWATHE_OK ? end_segment(d, err) : status;
-    }
-    for (int method = 0; status == SWATHE_OK && method < 2; method++) {
-        d->walk.method = (swathe_markov_method)method;
-        status = walk_sequence(&d->walk, codes, length, &likelihoods[method], err);
-    }
     if (status != SWATHE_OK) return status;
-    if (!sw_appendf(&d->text, "%.*s\t%zu\t%.6f\t%.6f\n", (int)d->name_length, d->name, length,
-                    likelihoods[SWATHE_MARKOV_ALL_PATHS], likelihoods[SWATHE_MARKOV_BEST_PATH]))
-        return sw_fail_memory(err);
-    status = flush(d, WRITE_BYTES, err);
-    return status == SWATHE_OK ? sw_report(&d->options->observer,
-                                           (swathe_progress){"decoding", "letters", d->letters += length, -1}, err)
-                               : status;
+    if (d->options->format == SWATHE_MARKOV_LIKELIHOOD) return write_likelihoods(d, codes, length, err);
+    d->segment.begin = d->segment.end = 0;
+    if ((status = walk_sequence(&d->walk, codes, length, &(double){0}, err)) == SWATHE_OK) end_segment(d);
+    return status;
 }
 
-static bool put_header(decoder *d) {
-    if (d->options->format == SWATHE_MARKOV_BED) return sw_reserve(&d->text, 0);
+static void put_header(decoder *d) {
     if (d->options->format == SWATHE_MARKOV_LIKELIHOOD)
-        return sw_appendf(&d->text, "#sequence\tlength\tforward\tviterbi\n");
-    bool put = sw_appendf(&d->text, "#sequence\tposition\tletter");
+        sw_print_words(&d->printer, "#sequence\tlength\tforward\tviterbi\n");
+    if (d->options->format != SWATHE_MARKOV_POSTERIORS) return;
+    sw_print_words(&d->printer, "#sequence\tposition\tletter");
     for (size_t label = d->first_shown; label < d->end_shown; label++)
-        put &= sw_appendf(&d->text, "\t%s", d->labels[label]);
-    return put && sw_appendf(&d->text, "\n");
+        sw_print_letter(&d->printer, '\t'), sw_print_words(&d->printer, d->labels[label]);
+    sw_print_letter(&d->printer, '\n');
 }
 
 static swathe_status decode_all(decoder *d, const char *path, swathe_error *err) {
     sw_database input;
     sw_batch batch = {0};
     swathe_status status = sw_database_open(&input, path, 1, err);
+    put_header(d);
     while (status == SWATHE_OK && (status = sw_database_next(&input, &batch, err)) == SWATHE_OK &&
            batch.records.count) {
         for (size_t i = 0; status == SWATHE_OK && i < batch.records.count; i++) {
@@ -198,28 +187,27 @@ static swathe_status decode_all(decoder *d, const char *path, swathe_error *err)
             d->name = batch.text.at + r->name, d->name_length = r->name_length;
             status = decode_sequence(d, batch.text.at + r->letters, r->length, &reason);
             if (status == SWATHE_ERR_FORMAT) sw_fail_record(input.name, &batch, i, status, &reason, err);
-            else if (status != SWATHE_OK) sw_describe(err, "%s", reason.message);
+            else if (status != SWATHE_OK && d->printer.status == SWATHE_OK) sw_describe(err, "%s", reason.message);
         }
     }
     sw_database_close(&input), sw_batch_free(&batch);
-    return status == SWATHE_OK ? flush(d, 0, err) : status;
+    return status;
 }
 
 swathe_status swathe_markov_decode_files(const char *model, const char *sequences,
                                          const swathe_markov_decode_options *o, swathe_error *err) {
     if ((unsigned)o->method > SWATHE_MARKOV_ALL_PATHS || (unsigned)o->format > SWATHE_MARKOV_POSTERIORS)
         return sw_fail(err, SWATHE_ERR_ARGUMENT, "the method or the format is unknown");
-    decoder d = {.options = o};
+    decoder d = {.options = o, .progress = {&o->observer, "decoding", .unit = "letters"}};
     d.walk = (sw_markov_walk){&d.graph, o->format == SWATHE_MARKOV_BED ? o->method : SWATHE_MARKOV_ALL_PATHS,
-                              o->format == SWATHE_MARKOV_LIKELIHOOD ? NULL : write_stretch, .context = &d};
+                              &d.progress, o->format == SWATHE_MARKOV_LIKELIHOOD ? NULL : write_stretch, .context = &d};
     swathe_status status = sw_output_check_distinct(o->output, model, err);
     if (status == SWATHE_OK) status = sw_output_check_distinct(o->output, sequences, err);
     if (status == SWATHE_OK) status = swathe_markov_read(model, &d.model, err);
     if (status == SWATHE_OK) status = number_labels(&d, err);
-    if (status == SWATHE_OK && !(sw_markov_graph_fill(&d.graph, d.model) && put_header(&d)))
-        status = sw_fail_memory(err);
-    if (status == SWATHE_OK) status = sw_output_open(&d.output, o->output, err);
+    if (status == SWATHE_OK) status = sw_markov_graph_fill(&d.graph, d.model, err);
+    if (status == SWATHE_OK) status = sw_printer_open(&d.printer, o->output, err);
     if (status == SWATHE_OK) status = decode_all(&d, sequences, err);
-    sw_markov_walk_free(&d.walk), sw_markov_graph_free(&d.graph), swathe_markov_free(d.model), free(d.text.at);
-    return sw_output_close(&d.output, status, err);
+    sw_markov_walk_free(&d.walk), sw_markov_graph_free(&d.graph), swathe_markov_free(d.model);
+    return sw_printer_close(&d.printer, status);
 }

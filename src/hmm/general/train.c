@@ -3,7 +3,7 @@
 #include "base/machine.h"
 #include "base/pipeline.h"
 #include "base/random.h"
-#include "hmm/general/paths.h"
+#include "hmm/general/walk.h"
 #include "io/database.h"
 #include "io/output.h"
 #include "score/census.h"
@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     size_t begin, end; /* of its examples */
     double likelihood;
-    SW_ARRAY(double) uses;
+    SW_ARRAY(double) counts;
 } block;
 
 typedef struct {
@@ -41,7 +41,8 @@ typedef struct {
     sw_markov_graph graph;
     double *given, *best, *counts; /* each laid out as the model's chances */
     double likelihood, best_likelihood;
-    uint64_t rounds;
+    bool counting; /* or else just the likelihood is wanted */
+    sw_shared_progress progress;
     sw_random random;
     sw_text history;
 } trainer;
@@ -125,35 +126,39 @@ static swathe_status next_block(void *context, void *memory, bool *more, swathe_
 }
 
 static swathe_status walk_block(void *context, void *memory, int worker, swathe_error *err) {
-    const trainer *t = context;
+    trainer *t = context;
     block *b = memory;
     sw_markov_walk *walk = &t->walks[worker];
-    if (!sw_reserve(&b->uses, sw_use_count(&t->graph))) return sw_fail_memory(err);
-    walk->graph = &t->graph, walk->method = t->options->method;
-    walk->uses = memset(b->uses.at, 0, sw_use_count(&t->graph) * sizeof *b->uses.at);
+    walk->graph = &t->graph, walk->method = t->options->method, walk->progress = &t->progress;
+    if (t->counting &&
+        !(sw_reserve(&b->counts, sw_chance_count(t->model)) && sw_markov_begin_counting(walk, b->counts.at)))
+        return sw_fail_memory(err);
     b->likelihood = 0;
     for (const example *e = t->examples.at + b->begin; e < t->examples.at + b->end; e++) {
         swathe_error reason;
         const swathe_status status = sw_markov_walk_run(walk, e->run, &b->likelihood, &reason);
-        if (status != SWATHE_OK) return sw_fail_record(t->file, e->batch, e->record, status, &reason, err);
+        if (status == SWATHE_ERR_FORMAT) return sw_fail_record(t->file, e->batch, e->record, status, &reason, err);
+        if (status != SWATHE_OK) return sw_fail(err, status, "%s", reason.message);
     }
+    if (t->counting) sw_markov_end_counting(walk);
     return SWATHE_OK;
 }
 
 static swathe_status add_block(void *context, void *memory, swathe_error *err) {
     trainer *t = context;
     const block *b = memory;
-    sw_markov_count(&t->graph, b->uses.at, t->counts);
+    for (size_t i = 0; t->counting && i < sw_chance_count(t->model); i++) t->counts[i] += b->counts.at[i];
     t->likelihood += b->likelihood;
-    return sw_report(&t->options->observer, (swathe_progress){"training", "rounds", t->rounds, -1}, err);
+    return sw_progress_add(&t->progress, 0, err);
 }
 
-static void release_block(void *memory) { free(((block *)memory)->uses.at); }
+static void release_block(void *memory) { free(((block *)memory)->counts.at); }
 
-static swathe_status count_paths(trainer *t, swathe_error *err) {
-    if (!sw_markov_graph_fill(&t->graph, t->model)) return sw_fail_memory(err);
+static swathe_status walk_examples(trainer *t, bool counting, swathe_error *err) {
+    const swathe_status status = sw_markov_graph_fill(&t->graph, t->model, err);
+    if (status != SWATHE_OK) return status;
     memset(t->counts, 0, sw_chance_count(t->model) * sizeof *t->counts);
-    t->likelihood = 0, t->next_example = 0, t->rounds++;
+    t->likelihood = 0, t->next_example = 0, t->counting = counting;
     return sw_pipeline_run(
         &(sw_pipeline){t, t->threads, sizeof(block), next_block, walk_block, add_block, release_block}, err);
 }
@@ -193,7 +198,7 @@ static swathe_status climb(trainer *t, int run, swathe_error *err) {
     for (int round = 0;; round++) {
         const double noise = noise_at(o, round);
         if (noise > 0) randomise(t, false, noise);
-        const swathe_status status = count_paths(t, err);
+        const swathe_status status = walk_examples(t, round < o->rounds, err);
         if (status != SWATHE_OK) return status;
         if (!sw_appendf(&t->history, "%d\t%d\t%.6f\t%.3g\n", run + 1, round, t->likelihood, noise))
             return sw_fail_memory(err);
@@ -209,7 +214,7 @@ static swathe_status climb(trainer *t, int run, swathe_error *err) {
 
 static swathe_status train(trainer *t, bool from_random, swathe_error *err) {
     const size_t size = sw_chance_count(t->model);
-    t->threads = sw_threads_for(t->options->threads, t->letters / BLOCK_LETTERS + 1);
+    t->threads = sw_threads_for(t->options->threads, SW_MIN(t->letters / BLOCK_LETTERS + 1, t->examples.count));
     if (!(t->walks = calloc((size_t)t->threads, sizeof *t->walks)) ||
         !(t->given = malloc(3 * size * sizeof *t->given)) ||
         !sw_appendf(&t->history, "#run\tround\tlikelihood\tnoise\n"))
@@ -239,7 +244,7 @@ static swathe_status check(const char *model, const char *sequences, const swath
 
 swathe_status swathe_markov_train_files(const char *model, const char *sequences, const swathe_markov_train_options *o,
                                         swathe_error *err) {
-    trainer t = {o, .random = {o->seed}};
+    trainer t = {o, .progress = {&o->observer, "training", .unit = "letters"}, .random = {o->seed}};
     sw_output history = {0}, output = {0};
     swathe_status status = check(model, sequences, o, err);
     if (status == SWATHE_OK) status = sw_output_open(&output, o->output, err);
