@@ -45,12 +45,14 @@ static int character_length(const unsigned char *text) {
                                                                                                              : length;
 }
 
-static void put_escaped(sw_svg *svg, const char *text) {
-    for (int length; *text; text += SW_MAX(length, 1)) {
+bool sw_append_escaped(sw_text *markup, const char *text) {
+    bool fits = true;
+    for (int length; fits && *text; text += SW_MAX(length, 1)) {
         length = character_length((const unsigned char *)text);
-        if (strchr("<>&\"'", *text)) put(svg, "&#%d;", *text);
-        else put(svg, "%.*s", SW_MAX(length, 1), length ? text : "?");
+        fits = strchr("<>&\"'", *text) ? sw_appendf(markup, "&#%d;", *text)
+                                       : sw_appendf(markup, "%.*s", SW_MAX(length, 1), length ? text : "?");
     }
+    return fits;
 }
 
 sw_svg sw_svg_begin(double width, double height, const char *title) {
@@ -61,7 +63,7 @@ sw_svg sw_svg_begin(double width, double height, const char *title) {
         "width=\"%ld\" height=\"%ld\" viewBox=\"0 0 %ld %ld\" "
         "font-family=\"Helvetica, Arial, sans-serif\">\n<title>",
         w, h, w, h);
-    put_escaped(&svg, title);
+    svg.failed |= !sw_append_escaped(&svg.text, title);
     put(&svg, "</title>\n");
     sw_svg_rect(&svg, 0, 0, width, height, "white");
     return svg;
@@ -119,7 +121,7 @@ void sw_svg_text(sw_svg *svg, double x, double y, sw_svg_font font, const char *
     put_number(svg, "", y, font.upright ? ") rotate(-90)\"" : ")\"");
     put(svg, " font-size=\"%d\" text-anchor=\"%s\" fill=\"%s\"%s>", font.size ? font.size : 12, anchors[font.anchor],
         font.colour ? font.colour : SW_SVG_INK, font.bold ? " font-weight=\"bold\"" : "");
-    put_escaped(svg, text);
+    svg->failed |= !sw_append_escaped(&svg->text, text);
     put(svg, "</text>\n");
     free(text);
 }

@@ -25,6 +25,9 @@ typedef struct {
 #define SW_SVG_FAINT "#777777"
 #define SW_SVG_GRID "#e2e2e2"
 
+/* Appends users' text to SVG or HTML so that it stays text. False when out of memory. */
+bool sw_append_escaped(sw_text *markup, const char *text);
+
 /* The colour of a chart's series `i`. The first few stay apart for colour-blind readers; then they repeat. */
 const char *sw_svg_colour(size_t i);
 

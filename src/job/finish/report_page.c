@@ -79,18 +79,13 @@ static bool add_chart(sw_text *out, const sw_chart *chart) {
     return fits;
 }
 
-static bool add_text(sw_text *out, sw_span text) {
-    bool fits = true;
-    for (const char *c = text.at; fits && c < text.at + text.length; c++)
-        fits = strchr("<>&\"'", *c) ? sw_appendf(out, "&#%d;", *c) : sw_push(out, *c);
-    return fits;
-}
-
 bool sw_write_report_page(sw_text *out, const sw_report_content *content) {
+    char *sample = strndup(content->sample.at, (size_t)content->sample.length);
     bool fits =
-        sw_appendf(out, "%s<title>", HEAD) && add_text(out, content->sample) &&
-        sw_appendf(out, ": mapping report</title>\n<h1>") && add_text(out, content->sample) &&
+        sample && sw_appendf(out, "%s<title>", HEAD) && sw_append_escaped(out, sample) &&
+        sw_appendf(out, ": mapping report</title>\n<h1>") && sw_append_escaped(out, sample) &&
         sw_appendf(out, "</h1>\n<p>Mapped by swathe %s. Only primary records count.</p>\n<dl>\n", swathe_version());
+    free(sample);
     for (const sw_figure *f = content->figures; fits && f < content->figures + content->figure_count; f++)
         fits = sw_appendf(out, "<div><dt>%s</dt><dd><b>%.*f%s</b><small>%s</small></dd></div>\n", f->title, f->decimals,
                           f->value, f->unit, f->meaning);
