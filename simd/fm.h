@@ -1,5 +1,5 @@
-/* The FM-index as the kernels see it, and its batched searches. A batch advances all its searches a step at a time,
- * and prefetches for each the line that it will need in the next round, so that none waits for memory. */
+/* The FM-index as the kernels see it, and its batched searches. Many searches advance together, and the lines of all
+ * are prefetched before any is read, so that they wait for memory at the same time. */
 #ifndef SW_SIMD_FM_H
 #define SW_SIMD_FM_H
 
@@ -35,7 +35,7 @@ static inline uint64_t sw_fm_sampled_row(uint64_t group, unsigned shift) {
 /* A search walks forward along `bases`. Its rows are those of the reverse complement of what it has read, which occurs
  * just as often, since the text holds both strands. */
 typedef struct {
-    const uint8_t *bases; /* packed */
+    const uint8_t *bases; /* packed, with its spare bytes */
     uint64_t low, high;   /* the rows so far */
     uint32_t end;         /* the bases before this are matched */
     uint32_t enough;      /* it stops once it is this far and has at most `rare` rows, */
@@ -50,9 +50,10 @@ static inline bool sw_fm_goes_on(const sw_fm_search *search) {
            ((search->end < search->enough) | (search->high - search->low > search->rare));
 }
 
-typedef struct { /* Reads the first k bases, from `end`, in one step. If they are absent, `end` is at the last and there
-                  * are no rows. The rows may include suffixes shorter than k. Both return the number of lines and
-                  * entries that they read. */
+/* The searches return the number of lines and entries that they read. */
+typedef struct {
+    /* Reads the first k bases, from `end`, in one step. If they are absent, `end` is at the last and there are no rows.
+     * The rows may include suffixes shorter than k. */
     uint64_t (*start)(const sw_fm *fm, sw_fm_search *searches, size_t count);
     /* Returns once no more than `stragglers` go on: a few long searches are better finished among new ones. */
     uint64_t (*extend)(const sw_fm *fm, sw_fm_search *searches, size_t count, size_t stragglers);
