@@ -20,6 +20,7 @@ word_sources = [
   'posterior.c',
   'forward.c',
   'minimizers.c',
+  'node_pairs.c',
   'sites.c',
 ]
 

@@ -8,6 +8,7 @@ foreach name : [
   'band',
   'chain',
   'likeness',
+  'node_pairs',
   'pairs',
   'posterior',
   'profile',

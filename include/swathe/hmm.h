@@ -164,10 +164,18 @@ typedef struct {
 SWATHE_API SWATHE_MUST_CHECK swathe_status swathe_hmm_compare(const swathe_hmm *one, const swathe_hmm *other,
                                                               swathe_hmm_comparison *out, swathe_error *err);
 
+/** May be zeroed. */
+typedef struct {
+    bool only_aligning; /**< Leave out the coemission and the distance, which take most of the time. */
+    const char *output;
+    int threads;
+    swathe_observer observer;
+} swathe_hmm_compare_options;
+
 /** A table of each model against each of `targets`, or if that is NULL against each later one of its own file.
- *  `observer` may be NULL. @return SWATHE_OK or any error. */
+ *  @return SWATHE_OK or any error. */
 SWATHE_API SWATHE_MUST_CHECK swathe_status swathe_hmm_compare_files(const char *models, const char *targets,
-                                                                    const char *output, int threads,
-                                                                    const swathe_observer *observer, swathe_error *err);
+                                                                    const swathe_hmm_compare_options *options,
+                                                                    swathe_error *err);
 
 #endif

@@ -12,8 +12,6 @@ typedef struct {
     const char *output;
 } settings;
 
-enum { SHARED_OPTIONS = 2 }; /* the last ones, which hmm compare has too */
-
 static const cli_option OPTIONS[] = {
     {0, "global", NULL, CLI_FLAG, FIELD(align.global),
      .help = "Viterbi's path of the whole sequence through the whole model"},
@@ -38,14 +36,6 @@ static swathe_status align(void *context, const cli_arguments *arguments, swathe
     return swathe_hmm_score_files(model, sequences, &s->align, s->output, err);
 }
 
-static swathe_status compare(void *context, const cli_arguments *arguments, swathe_error *err) {
-    const settings *s = context;
-    const swathe_observer observer = cli_observer();
-    return swathe_hmm_compare_files(arguments->operands[0],
-                                    arguments->operand_count > 1 ? arguments->operands[1] : NULL, s->output,
-                                    s->align.threads, &observer, err);
-}
-
 const cli_command cli_hmm_align = {
     .name = "hmm align",
     .summary = "Align sequences to a profile HMM, and so to each other",
@@ -55,17 +45,4 @@ const cli_command cli_hmm_align = {
     .most_operands = 2,
     CLI_TAKES(OPTIONS),
     .run = align,
-};
-
-const cli_command cli_hmm_compare = {
-    .name = "hmm compare",
-    .summary = "Compare profile HMMs with each other, or with those of a second file",
-    .operands = "MODELS [TARGETS]",
-    .example = "swathe hmm compare family.hmm family.hmm",
-    .least_operands = 1,
-    .most_operands = 2,
-    .options = OPTIONS + SW_COUNT_OF(OPTIONS) - SHARED_OPTIONS,
-    .option_count = SHARED_OPTIONS,
-    .settings_size = sizeof(settings),
-    .run = compare,
 };

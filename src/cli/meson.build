@@ -14,6 +14,7 @@ swathe = executable('swathe', install: true, dependencies: internal_dep, sources
   'hmm.c',
   'hmm_align.c',
   'hmm_build.c',
+  'hmm_compare.c',
   'hmm_general.c',
   'hmm_search.c',
   'index.c',

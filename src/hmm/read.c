@@ -15,6 +15,7 @@ struct swathe_hmm_reader {
     sw_line_stream lines;
     const char *rest; /* of the current line; NULL at the end of the file */
     bool any;
+    sw_text inserts; /* the line of the last node's insert emissions, which most nodes repeat */
     swathe_error reason;
 };
 
@@ -30,7 +31,7 @@ swathe_status swathe_hmm_open(const char *path, swathe_hmm_reader **out, swathe_
 void swathe_hmm_close(swathe_hmm_reader *r) {
     if (!r) return;
     sw_source_close(r->lines.source);
-    free(r->lines.buffer.at), free(r);
+    free(r->lines.buffer.at), free(r->inserts.at), free(r);
 }
 
 static swathe_status next_line(swathe_hmm_reader *r, bool needed) {
@@ -50,24 +51,31 @@ static bool take_word(swathe_hmm_reader *r, const char *word) {
     return true;
 }
 
+static bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
+
+static void pass_to(swathe_hmm_reader *r, const char *end) {
+    while (*end == ' ' || *end == '\t') end++;
+    r->rest = end;
+}
+
+/* Pfam has 150 million numbers, and strtod would take most of a short search's time. So this and the next read the
+ * usual forms themselves. */
 static bool take_number(swathe_hmm_reader *r, double *out) {
-    char *end;
-    *out = strtod(r->rest, &end);
+    char *end = (char *)r->rest;
+    for (*out = 0; is_digit(*end); end++) *out = 10 * *out + (*end - '0');
+    if (*end != ' ') *out = strtod(r->rest, &end);
     if (end == r->rest || !isfinite(*out) || !strchr(" \t;", *end)) return false; /* Pfam ends cutoffs with ';' */
-    r->rest = sw_skip_spaces(end + (*end == ';'));
+    pass_to(r, end + (*end == ';'));
     return true;
 }
 
-/* Nearly all are written as "d.ddddd". Pfam has 150 million, and strtod would take most of a short search's time. */
 static bool take_chance(swathe_hmm_reader *r, float *out) {
-    const char *text = r->rest;
-    int digits = 0, at = 0;
-    for (; at < 7 && (at == 1 ? text[at] == '.' : text[at] >= '0' && text[at] <= '9'); at++)
-        if (at != 1) digits = 10 * digits + text[at] - '0';
-    double cost = digits / 1e5;
-    if (at == 7 && text[at] == ' ') {
-        while (text[at] == ' ' || text[at] == '\t') at++;
-        r->rest += at;
+    const char *t = r->rest;
+    double cost;
+    if (is_digit(t[0]) && t[1] == '.' && is_digit(t[2]) && is_digit(t[3]) && is_digit(t[4]) && is_digit(t[5]) &&
+        is_digit(t[6]) && (t[7] == ' ' || !t[7])) {
+        cost = (100000 * t[0] + 10000 * t[2] + 1000 * t[3] + 100 * t[4] + 10 * t[5] + t[6] - 111111 * '0') * 1e-5;
+        pass_to(r, t + 7);
     } else if (take_word(r, "*")) cost = INFINITY;
     else if (!take_number(r, &cost)) return false;
     *out = expf((float)-cost);
@@ -180,6 +188,16 @@ static swathe_status read_match(swathe_hmm_reader *r, swathe_hmm *model, size_t 
     return status;
 }
 
+static swathe_status read_inserts(swathe_hmm_reader *r, swathe_hmm *model, size_t k) {
+    sw_hmm_node *node = &model->nodes[k];
+    if (k && strcmp(r->rest, r->inserts.at) == 0)
+        return memcpy(node->insert, node[-1].insert, sizeof node->insert), SWATHE_OK;
+    r->inserts.count = 0;
+    if (!sw_append(&r->inserts, r->rest, strlen(r->rest) + 1)) return sw_fail_memory(&r->reason);
+    const swathe_status status = take_emissions(r, model, "insert emissions", node->insert);
+    return status == SWATHE_OK && *r->rest ? refuse(r, "there are too many insert emissions") : status;
+}
+
 static swathe_status read_node(swathe_hmm_reader *r, swathe_hmm *model, size_t k) {
     static const char *const names[] = {"transitions from the match state", "transitions from the insert state",
                                         "transitions from the delete state"};
@@ -189,8 +207,7 @@ static swathe_status read_node(swathe_hmm_reader *r, swathe_hmm *model, size_t k
     const bool has_line_before = k || take_word(r, "COMPO"); /* which follows from the rest */
     if (k) status = read_match(r, model, k);
     if (status == SWATHE_OK && has_line_before) status = next_line(r, true);
-    if (status == SWATHE_OK) status = take_emissions(r, model, "insert emissions", node->insert);
-    if (status == SWATHE_OK && *r->rest) status = refuse(r, "there are too many insert emissions");
+    if (status == SWATHE_OK) status = read_inserts(r, model, k);
     if (status == SWATHE_OK) status = next_line(r, true);
     for (int state = 0; status == SWATHE_OK && state < 3; state++) {
         const int first = SW_STATE_TRANSITIONS[state];

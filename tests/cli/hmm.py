@@ -235,6 +235,8 @@ class Profiles(Case):
         self.assertLess(float(unrelated["score"]), 12)
         self.assertGreater(float(related["score"]), 40)
         self.assertEqual(int(related["target_to"]) - int(related["model_to"]), 70)
+        aligned = table(self.swathe("hmm", "compare", "--no-coemission", "part.hmm", "both.hmm").stdout)[1]
+        self.assertEqual(list(aligned.items()), list(related.items())[:-2])
         self.assertEqual(table(self.swathe("hmm", "compare", "long.hmm", "long.hmm").stdout)[0]["distance"], "0.000")
         self.assertEqual([row["target"] for row in table(self.swathe("hmm", "compare", "both.hmm").stdout)], ["long"])
 
