@@ -135,7 +135,8 @@ static const char *split_path(const char *path, struct stat *folder) {
     return found ? name : NULL;
 }
 
-bool sw_outputs_collide(const char *path, const char *other) {
+/* Whether two paths, of files that need not exist yet, name one. */
+static bool collide(const char *path, const char *other) {
     if (sw_is_regular_file(path, NULL) && sw_is_regular_file(other, NULL)) return sw_same_file(path, other);
     struct stat folders[2];
     const char *names[] = {split_path(path, folders), split_path(other, folders + 1)};
@@ -146,7 +147,7 @@ bool sw_outputs_collide(const char *path, const char *other) {
 swathe_status sw_outputs_check(const char *const *paths, size_t count, const char *input, swathe_error *err) {
     for (size_t i = 0; i < count; i++) {
         for (size_t j = 0; paths[i] && j < i; j++)
-            if (paths[j] && sw_outputs_collide(paths[i], paths[j]))
+            if (paths[j] && collide(paths[i], paths[j]))
                 return sw_fail(err, SWATHE_ERR_ARGUMENT, "%s: two outputs would go there", paths[i]);
         if (sw_output_check_distinct(paths[i], input, err) != SWATHE_OK) return SWATHE_ERR_ARGUMENT;
     }

@@ -33,9 +33,6 @@ swathe_status sw_output_save_text(const char *path, sw_text *text, bool whole, s
 /* Refuses an output path that is the same file as `input`. Either may be NULL. */
 swathe_status sw_output_check_distinct(const char *path, const char *input, swathe_error *err);
 
-/* Whether two paths, of files that need not exist yet, name one. */
-bool sw_outputs_collide(const char *path, const char *other);
-
 /* Refuses outputs of which two are one file, or one is the input. Any may be NULL. */
 swathe_status sw_outputs_check(const char *const *paths, size_t count, const char *input, swathe_error *err);
 

@@ -4,7 +4,7 @@ library_sources += files(
   'suffix/bwt.c', 'suffix/bwt_file.c', 'suffix/dot.c', 'suffix/induce.c', 'suffix/prefixes.c', 'suffix/repeats.c',
   'suffix/repeats_files.c', 'suffix/tree.c', 'suffix/unique.c', 'suffix/valleys.c', 'suffix/walk.c',
   'graph/bins.c', 'graph/clean.c', 'graph/compact.c', 'graph/de_bruijn.c', 'graph/files.c', 'graph/graph.c',
-  'graph/join.c', 'graph/order.c', 'graph/pieces.c',
+  'graph/heads.c', 'graph/input.c', 'graph/join.c', 'graph/order.c', 'graph/pieces.c',
   'quant/build.c', 'quant/classes.c', 'quant/estimate.c', 'quant/files.c', 'quant/fragments.c', 'quant/pseudoalign.c',
   'quant/quantify.c', 'quant/saved.c', 'quant/trace.c', 'quant/transcripts.c',
 )

@@ -1,28 +1,31 @@
 #include "kmer/stream.h"
 
 #include "base/pipeline.h"
+#include "io/file.h"
 #include "io/letters.h"
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-enum { BLOCK_READS = 4096, BLOCK_BASES = 1 << 19, LARGE_TEXT = 32 << 20, QUALITY_CHUNK = 1024 };
+enum { BLOCK_BASES = 1 << 19, LARGE_TEXT = 32 << 20, QUALITY_CHUNK = 1024 };
 
 typedef struct sw_stream_state {
     const sw_stream *stream;
     sw_input input;
-    uint64_t blocks_read, reads_written;
+    uint64_t blocks_read;
     pthread_mutex_t lock;
     pthread_cond_t changed;
-    uint64_t blocks_written, first_failed; /* under the lock */
+    uint64_t blocks_written, first_failed; /* under the lock, as are the rest and the observer */
+    swathe_progress progress;
+    bool read_at_once; /* how much of the file has been read then says nothing */
 } stream_state;
 
 static swathe_status read_block(void *context, void *item, bool *more, swathe_error *err) {
     stream_state *s = context;
     sw_stream_block *block = item;
-    const swathe_status status = sw_input_fill(&s->input, &block->input, BLOCK_READS, BLOCK_BASES, err);
-    block->state = s, block->number = s->blocks_read++;
+    const size_t reads = s->stream->block_reads ? s->stream->block_reads : SW_STREAM_READS;
+    const swathe_status status = sw_input_fill(&s->input, &block->input, reads, BLOCK_BASES, err);
+    block->state = s, block->number = s->blocks_read++, block->bases_reported = 0;
     *more = block->input.count;
     return status;
 }
@@ -70,19 +73,34 @@ static swathe_status work_on_block(void *context, void *item, int worker, swathe
     return announce(item, false, status);
 }
 
+swathe_status sw_stream_report(sw_stream_block *block, size_t read, uint32_t base, swathe_error *err) {
+    stream_state *s = block->state;
+    uint64_t bases = base;
+    for (size_t i = 0; i < read; i++) bases += block->reads[i].length;
+    pthread_mutex_lock(&s->lock);
+    if (bases > block->bases_reported) s->progress.done += bases - block->bases_reported, block->bases_reported = bases;
+    if (read == block->input.count) {
+        s->read_at_once |= !block->number && block->input.fraction >= 1;
+        s->progress.fraction = s->read_at_once ? -1 : block->input.fraction;
+    }
+    const swathe_status status = s->first_failed < block->number
+                                     ? sw_fail(err, SWATHE_ERR_CANCELLED, "an earlier block failed")
+                                     : sw_report(s->stream->observer, s->progress, err);
+    pthread_mutex_unlock(&s->lock);
+    return status;
+}
+
 static swathe_status write_text(sw_stream_block *block, swathe_error *err) {
-    const stream_state *s = block->state;
     const size_t size = block->text.count;
     block->text.count = 0;
-    const swathe_progress progress = {s->stream->stage, "sequences", s->reads_written, block->input.fraction};
-    const swathe_status status = sw_report(s->stream->observer, progress, err);
-    return status == SWATHE_OK && size ? sw_output_write(s->stream->output, block->text.at, size, err) : status;
+    return size ? sw_output_write(block->state->stream->output, block->text.at, size, err) : SWATHE_OK;
 }
 
 static swathe_status write_block(void *context, void *item, swathe_error *err) {
+    (void)context;
     sw_stream_block *block = item;
-    ((stream_state *)context)->reads_written += block->input.count;
-    return announce(block, true, write_text(block, err));
+    const swathe_status status = sw_stream_report(block, block->input.count, 0, err);
+    return announce(block, true, status == SWATHE_OK ? write_text(block, err) : status);
 }
 
 swathe_status sw_stream_drain(sw_stream_block *block, swathe_error *err) {
@@ -91,9 +109,9 @@ swathe_status sw_stream_drain(sw_stream_block *block, swathe_error *err) {
     pthread_mutex_lock(&s->lock);
     while (s->blocks_written < block->number && s->first_failed > block->number)
         pthread_cond_wait(&s->changed, &s->lock);
-    const bool in_vain = s->first_failed < block->number;
     pthread_mutex_unlock(&s->lock);
-    return in_vain ? sw_fail(err, SWATHE_ERR_CANCELLED, "an earlier block failed") : write_text(block, err);
+    const swathe_status status = sw_stream_report(block, 0, 0, err);
+    return status == SWATHE_OK ? write_text(block, err) : status;
 }
 
 static void release_block(void *item) {
@@ -105,7 +123,7 @@ static void release_block(void *item) {
 
 swathe_status sw_stream_run(const sw_stream *stream, swathe_error *err) {
     stream_state s = {stream, .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER,
-                      .first_failed = UINT64_MAX};
+                      .first_failed = UINT64_MAX, .progress = {stream->stage, "bases", 0, -1}};
     const swathe_map_job job = {.lanes = &stream->lane, .lane_count = 1, .interleaved = stream->interleaved};
     const sw_pipeline pipeline = {&s,          stream->threads, sizeof(sw_stream_block), read_block, work_on_block,
                                   write_block, release_block};
@@ -116,6 +134,6 @@ swathe_status sw_stream_run(const sw_stream *stream, swathe_error *err) {
 }
 
 swathe_status sw_stream_check(const char *input, const char *output, swathe_error *err) {
-    if (input && strcmp(input, "-") != 0 && access(input, R_OK) != 0) return sw_fail_errno(err, input);
-    return sw_output_check_distinct(output, input, err);
+    const swathe_status status = input ? sw_check_readable(input, err) : SWATHE_OK;
+    return status == SWATHE_OK ? sw_output_check_distinct(output, input, err) : status;
 }

@@ -7,21 +7,24 @@
 #include "job/input/lane.h"
 #include "kmer/dna.h"
 
+enum { SW_STREAM_READS = 4096 };
+
 typedef struct {
     sw_input_block input;
     sw_dna *reads; /* one for each of input.reads */
     sw_text text;
     sw_arena memory;
     size_t noted; /* for `work` to keep from one use of the block to the next */
-    uint64_t number;
+    uint64_t number, bases_reported;
     struct sw_stream_state *state;
 } sw_stream_block;
 
 typedef struct {
     swathe_lane lane;
     bool interleaved;
-    size_t longest; /* 0 for the mapper's limit */
-    int threads;    /* at least 1 */
+    size_t longest;     /* 0 for the mapper's limit */
+    size_t block_reads; /* fewer than SW_STREAM_READS suit slow work; 0 for that many */
+    int threads;        /* at least 1 */
     const sw_read_kernels *kernels;
     const swathe_observer *observer;
     const char *stage;
@@ -31,6 +34,9 @@ typedef struct {
 } sw_stream;
 
 swathe_status sw_stream_run(const sw_stream *stream, swathe_error *err);
+
+/* For slow work: reports that it has come to this base of this read. Fails if there is no use in going on. */
+swathe_status sw_stream_report(sw_stream_block *block, size_t read, uint32_t base, swathe_error *err);
 
 /* Call it as the text grows. If that has become large, it waits for the earlier blocks and writes it. */
 swathe_status sw_stream_drain(sw_stream_block *block, swathe_error *err);

@@ -102,6 +102,18 @@ class Find(Case):
             self.assertGreater(len(wanted), 2)
             self.assert_same_lines(self.find("--mems", "--min-length", least, queries="queries.fa"), lines(wanted))
 
+    def test_tandem_repeats_have_the_same_maximal_matches(self):
+        """Their seeds have so many hits that those which go on from the seed before are skipped."""
+        rng = random.Random(3)
+        genome = {"a": "A" * 300, "b": "A" * 200 + "R" + "A" * 150 + draw(rng, 30) + "CAG" * 350 + "T" * 100,
+                  "c": "T" * 90 + "N" * 40 + "T" * 120 + "AGC" * 20, "d": "GCA" * 30 + "A" * 25}
+        self.index(genome, "tandem.fa")
+        query = "A" * 45 + "N" + "T" * 30 + "CAG" * 14 + "T" + "TGC" * 12
+        self.write("query.fa", fasta({"q": query}))
+        for least in 7, 20:
+            self.assertEqual(sorted(self.find("--mems", "--min-length", least, prefix="tandem.fa", queries="query.fa")),
+                             sorted(lines(maximal_matches(genome, "q", query, least))))
+
     def test_more_output_than_a_block_holds_stays_in_order(self):
         names = [f"{i}{'x' * 240}" for i in range(2)]
         reads = [Read(names[i // 4096], "A" if i % 4096 < 190 else "N") for i in range(8192)]

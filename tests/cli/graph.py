@@ -138,7 +138,7 @@ class Graph(Case):
         self.assert_refused(["graph", "-o", "out", "--spectrum", "s", good, self.write("bad.fq", "@a\nACGT\n+\nII\n")],
                             "bad.fq: record 1 (a)")
         self.assert_refused(["graph", "-o", good, good], "overwrite")
-        self.assert_refused(["graph", "-o", "x", "--spectrum", "./x", good], "both")
+        self.assert_refused(["graph", "-o", "x", "--spectrum", "./x", good], "two outputs")
         self.assert_refused(["graph"], "usage")
         self.assertIn("empty", self.swathe("graph", good, "/dev/null").stderr)
 

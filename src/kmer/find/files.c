@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { ROOM_FOR_NUMBERS = 128, COPY_STEP = 16 };
+enum { ROOM_FOR_NUMBERS = 128, COPY_STEP = 16, FEWEST_IN_BLOCK = 8 };
 
 typedef struct {
     const sw_finder *finder;
@@ -74,10 +74,19 @@ static bool write_found(void *context, size_t query, const swathe_occurrence *fo
     return w->status == SWATHE_OK;
 }
 
+static bool report(void *context, size_t query, uint32_t base) {
+    writer *w = context;
+    return (w->status = sw_stream_report(w->block, query, base, w->err)) == SWATHE_OK;
+}
+
+/* Each mismatch makes a pattern several times slower, and a few slow ones should keep all threads busy too. */
+static size_t patterns_per_block(int mismatches) { return SW_MAX(SW_STREAM_READS >> 2 * mismatches, FEWEST_IN_BLOCK); }
+
 static swathe_status search_block(void *context, sw_stream_block *block, int worker, swathe_error *err) {
     sw_finder *finder = (sw_finder *)context + worker;
     writer w = {finder, block, SWATHE_OK, err};
-    const swathe_status status = sw_finder_run(finder, block->reads, block->input.count, write_found, &w, NULL);
+    const swathe_status status =
+        sw_finder_run(finder, block->reads, block->input.count, (sw_find_listener){write_found, report, &w}, NULL);
     return status == SWATHE_ERR_MEMORY ? sw_fail_memory(err) : w.status;
 }
 
@@ -100,6 +109,7 @@ swathe_status swathe_find_files(const swathe_index *index, const char *queries, 
         status = sw_output_write(&output, COUNTS_HEADER, sizeof COUNTS_HEADER - 1, err);
     const sw_stream stream = {.lane.reads = queries,
                               .longest = SW_LONGEST_DNA,
+                              .block_reads = status == SWATHE_OK ? patterns_per_block(finders->options.mismatches) : 0,
                               .threads = threads,
                               .kernels = finders->read_kernels,
                               .observer = observer,

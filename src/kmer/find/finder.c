@@ -6,6 +6,12 @@
 
 enum { USUAL_MIN_LENGTH = 20, QUERIES_AT_A_TIME = 4096 };
 
+static bool pulse(void *context, sw_probe probe) {
+    sw_finder *f = context;
+    f->cancelled = !f->listener.reached(f->listener.user, probe.query, probe.begin);
+    return !f->cancelled;
+}
+
 swathe_status sw_finder_prepare(sw_finder *f, const swathe_index *index, const swathe_find_options *options,
                                 swathe_error *err) {
     swathe_find_options *o = &f->options;
@@ -23,15 +29,16 @@ swathe_status sw_finder_prepare(sw_finder *f, const swathe_index *index, const s
     swathe_tier tier;
     const swathe_status status = swathe_tier_resolve(SWATHE_TIER_AUTO, &tier, err);
     if (status != SWATHE_OK) return status;
-    f->prober.index = index, f->prober.kernels = sw_fm_kernels_for(tier), f->prober.context = f;
+    f->prober.index = index, f->prober.kernels = sw_fm_kernels_for(tier), f->prober.context = f,
+    f->prober.pulse = pulse;
     f->read_kernels = sw_read_kernels_for(tier);
     f->prober.telling_length = sw_telling_length(index->reference.length);
     return SWATHE_OK;
 }
 
-swathe_status sw_finder_run(sw_finder *f, const sw_dna *queries, size_t count, swathe_found *found, void *user,
+swathe_status sw_finder_run(sw_finder *f, const sw_dna *queries, size_t count, sw_find_listener listener,
                             swathe_error *err) {
-    f->queries = queries, f->found = found, f->user = user;
+    f->queries = queries, f->listener = listener;
     f->current = (sw_probe){0};
     f->prober.abandoned = SIZE_MAX;
     f->prober.count = f->prober.row_count = f->hit_count = f->hits.count = f->occurrences.count = 0;
@@ -48,12 +55,21 @@ void sw_finder_free(sw_finder *f) {
 typedef struct {
     swathe_found *found;
     void *user;
-    size_t first;
+    const swathe_observer *observer;
+    size_t first, count;
 } relay;
 
 static bool pass_on(void *context, size_t query, const swathe_occurrence *occurrences, uint64_t count) {
     const relay *r = context;
     return r->found(r->user, r->first + query, occurrences, count);
+}
+
+static bool report(void *context, size_t query, uint32_t base) {
+    (void)base;
+    const relay *r = context;
+    const size_t done = r->first + query;
+    return sw_report(r->observer, (swathe_progress){"searching", "sequences", done, (double)done / (double)r->count},
+                     NULL) == SWATHE_OK;
 }
 
 static swathe_status run_batch(sw_finder *f, const swathe_sequence *queries, size_t count, sw_arena *memory, relay *r,
@@ -62,7 +78,7 @@ static swathe_status run_batch(sw_finder *f, const swathe_sequence *queries, siz
     sw_dna *packed = sw_arena_take(memory, count * sizeof *packed);
     if (!packed) return sw_fail_memory(err);
     const swathe_status status = sw_dna_pack_foreign(f->read_kernels, memory, queries, r->first, count, packed, err);
-    return status == SWATHE_OK ? sw_finder_run(f, packed, count, pass_on, r, err) : status;
+    return status == SWATHE_OK ? sw_finder_run(f, packed, count, (sw_find_listener){pass_on, report, r}, err) : status;
 }
 
 swathe_status swathe_find(const swathe_index *index, const swathe_sequence *queries, size_t count,
@@ -71,7 +87,8 @@ swathe_status swathe_find(const swathe_index *index, const swathe_sequence *quer
     if (!f) return sw_fail_memory(err);
     sw_arena memory = {0};
     swathe_status status = sw_finder_prepare(f, index, options, err);
-    for (relay r = {found, user, 0}; status == SWATHE_OK && r.first < count; r.first += QUERIES_AT_A_TIME)
+    for (relay r = {found, user, &f->options.observer, 0, count}; status == SWATHE_OK && r.first < count;
+         r.first += QUERIES_AT_A_TIME)
         status = run_batch(f, queries, SW_MIN(count - r.first, QUERIES_AT_A_TIME), &memory, &r, err);
     sw_arena_free(&memory);
     sw_finder_free(f);

@@ -6,14 +6,20 @@
 
 #include <swathe/find.h>
 
+/* Whom a search tells its results and its progress. Either function may return false to cancel. */
+typedef struct {
+    swathe_found *found;
+    bool (*reached)(void *user, size_t query, uint32_t base);
+    void *user;
+} sw_find_listener;
+
 /* Starts zeroed; release it with sw_finder_free. */
 typedef struct {
     sw_prober prober;
     swathe_find_options options;
     const sw_read_kernels *read_kernels;
     const sw_dna *queries;
-    swathe_found *found;
-    void *user;
+    sw_find_listener listener;
     bool cancelled;
     sw_probe current;        /* whose results are being gathered */
     uint64_t hit_count;      /* of the current pattern */
@@ -25,7 +31,7 @@ typedef struct {
 /* Checks the options, which may be NULL. */
 swathe_status sw_finder_prepare(sw_finder *finder, const swathe_index *index, const swathe_find_options *options,
                                 swathe_error *err);
-swathe_status sw_finder_run(sw_finder *finder, const sw_dna *queries, size_t count, swathe_found *found, void *user,
+swathe_status sw_finder_run(sw_finder *finder, const sw_dna *queries, size_t count, sw_find_listener listener,
                             swathe_error *err);
 void sw_finder_free(sw_finder *finder);
 
@@ -34,7 +40,7 @@ bool sw_seek_patterns(sw_finder *finder, size_t count);
 bool sw_seek_mems(sw_finder *finder, size_t count);
 
 static inline bool sw_finder_tell(sw_finder *f, const swathe_occurrence *occurrences, uint64_t count) {
-    f->cancelled = !f->found(f->user, f->current.query, occurrences, count);
+    f->cancelled = !f->listener.found(f->listener.user, f->current.query, occurrences, count);
     return !f->cancelled;
 }
 

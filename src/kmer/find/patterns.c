@@ -150,10 +150,9 @@ static bool is_common(const swathe_index *index, uint32_t length) {
 static uint64_t count_common(const sw_prober *prober, const sw_dna *pattern) {
     const sw_reference *reference = &prober->index->reference;
     const int64_t length = pattern->length, total = (int64_t)reference->length;
-    sw_fm_search search = {pattern->bases, 0, prober->index->fm.rows, .limit = pattern->length};
-    prober->kernels->extend(&prober->index->fm, &search, 1, 0);
-    if (search.absent) return 0;
-    uint64_t count = search.high - search.low;
+    const sw_row_range rows = sw_rows_of(prober, pattern->bases, 0, pattern->length);
+    uint64_t count = rows.high - rows.low;
+    if (!count) return 0;
     for (int64_t at = 0; at + length <= total; at++) {
         const int64_t clear = (int64_t)sw_clear_stretch_at(reference, (uint64_t)at).end;
         if (at + length <= clear) at = clear - length;

@@ -1,5 +1,13 @@
 #include "kmer/find/probes.h"
 
+enum { EFFORT_PER_PULSE = 1 << 17 };
+
+sw_row_range sw_rows_of(const sw_prober *p, const uint8_t *bases, uint32_t begin, uint32_t end) {
+    sw_fm_search search = {bases, 0, p->index->fm.rows, begin, .limit = end};
+    p->kernels->extend(&p->index->fm, &search, 1, 0);
+    return search.absent ? (sw_row_range){0} : (sw_row_range){search.low, search.high};
+}
+
 static bool add(sw_prober *p, sw_probe probe, const uint8_t *bases, uint32_t start, uint32_t length) {
     p->probes[p->count] = probe;
     p->starts[p->count] = start;
@@ -31,8 +39,25 @@ static bool visit_rows(sw_prober *p) {
         candidates[kept] = (sw_candidate){p->probes[owner], matched, {reference->bases, at, found < half}};
         kept += at >= 0 && at <= half; /* else it runs off a strand's end */
     }
-    p->row_count = 0;
+    p->effort += p->row_count, p->row_count = 0;
     return p->visit(p->context, candidates, kept);
+}
+
+static bool pulse_if_due(sw_prober *p, size_t probe) {
+    if (p->effort < EFFORT_PER_PULSE) return true;
+    p->effort = 0;
+    return p->pulse(p->context, p->probes[probe]);
+}
+
+static inline bool list_rows(sw_prober *p, size_t probe, uint64_t low, uint64_t high) {
+    for (uint64_t row = low; row < high; row++) {
+        p->rows[p->row_count] = row;
+        p->owners[p->row_count++] = (uint16_t)probe;
+        if (p->row_count < SW_CANDIDATES) continue;
+        if (!visit_rows(p) || !pulse_if_due(p, probe)) return false;
+        if (p->probes[probe].query == p->abandoned) break;
+    }
+    return true;
 }
 
 bool sw_probes_flush(sw_prober *p) {
@@ -46,13 +71,17 @@ bool sw_probes_flush(sw_prober *p) {
     p->kernels->extend(fm, p->searches, count, 0);
     for (size_t i = 0; i < count; i++) {
         const sw_fm_search *search = p->searches + i;
-        for (uint64_t row = search->low; !search->absent && row < search->high; row++) {
-            p->rows[p->row_count] = row;
-            p->owners[p->row_count++] = (uint16_t)i;
-            if (p->row_count < SW_CANDIDATES) continue;
-            if (!visit_rows(p)) return false;
-            if (p->probes[i].query == p->abandoned) break;
+        if (search->absent) continue;
+        uint64_t low = search->low;
+        if (p->thin_out && search->high - low > p->crowd) {
+            sw_row_range skipped = {0};
+            if (!visit_rows(p) || !p->thin_out(p->context, p->probes[i], &skipped) || !pulse_if_due(p, i) ||
+                !list_rows(p, i, low, skipped.low))
+                return false;
+            low = SW_MAX(low, skipped.high);
         }
+        if (!list_rows(p, i, low, search->high)) return false;
     }
-    return visit_rows(p);
+    p->effort += count;
+    return !count || (visit_rows(p) && pulse_if_due(p, count - 1));
 }

@@ -21,12 +21,22 @@ typedef struct {
 } sw_candidate;
 
 typedef struct {
+    uint64_t low, high;
+} sw_row_range;
+
+typedef struct {
     const swathe_index *index;
     const sw_fm_kernels *kernels;
     uint32_t telling_length;
     void *context;
     /* Candidates come in the order of their probes. Return false to stop. */
     bool (*visit)(void *context, const sw_candidate *candidates, size_t count);
+    /* Asked in its turn about a probe with more than `crowd` rows, unless NULL. It may set some to be skipped. */
+    bool (*thin_out)(void *context, sw_probe probe, sw_row_range *skipped);
+    uint64_t crowd;
+    /* Told every few milliseconds how far the search has come. Visits may add to `effort`, in cache misses. */
+    bool (*pulse)(void *context, sw_probe probe);
+    uint64_t effort;
     size_t abandoned; /* no more candidates are wanted for this query */
 
     size_t count, row_count;
@@ -38,7 +48,10 @@ typedef struct {
     uint16_t owners[SW_CANDIDATES];
 } sw_prober;
 
-/* These are false if a visit was. `bases` are the whole query's; `word` holds just the piece. */
+/* The rows of just these bases of a query. */
+sw_row_range sw_rows_of(const sw_prober *prober, const uint8_t *bases, uint32_t begin, uint32_t end);
+
+/* These are false if one of the functions above was. `bases` are the whole query's; `word` holds just the piece. */
 bool sw_probe_piece(sw_prober *prober, sw_probe probe, const uint8_t *bases, uint32_t length);
 bool sw_probe_word(sw_prober *prober, sw_probe probe, uint64_t word, uint32_t length);
 bool sw_probes_flush(sw_prober *prober);

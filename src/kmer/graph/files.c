@@ -114,10 +114,8 @@ static void print_spectrum(const swathe_graph *g, sw_printer *out) {
 
 static swathe_status check_paths(const char *const *paths, size_t count, const swathe_graph_outputs *outputs,
                                  swathe_error *err) {
-    if (outputs->spectrum && sw_outputs_collide(outputs->unitigs ? outputs->unitigs : "-", outputs->spectrum))
-        return sw_fail(err, SWATHE_ERR_ARGUMENT, "%s: the unitigs and the spectrum cannot both go there",
-                       outputs->spectrum);
-    swathe_status status = SWATHE_OK;
+    const char *const written[] = {outputs->unitigs ? outputs->unitigs : "-", outputs->spectrum};
+    swathe_status status = sw_outputs_check(written, SW_COUNT_OF(written), NULL, err);
     for (size_t i = 0; i < count && status == SWATHE_OK; i++) {
         status = sw_stream_check(paths[i], outputs->unitigs, err);
         if (status == SWATHE_OK) status = sw_output_check_distinct(outputs->spectrum, paths[i], err);

@@ -3,7 +3,7 @@
 #define SW_KMER_GRAPH_GRAPH_H
 
 #include "kmer/graph/bins.h"
-#include "kmer/graph/pieces.h"
+#include "kmer/graph/heads.h"
 
 #include <swathe/graph.h>
 
@@ -19,12 +19,16 @@ struct swathe_graph {
 
 swathe_status sw_check_k(int k, swathe_error *err);
 
+/* A graph is begun, its bins are filled, and it is finished with the outcome of all that, even if that is a failure. */
+swathe_status sw_graph_begin(const swathe_graph_options *options, swathe_graph **out, swathe_error *err);
+swathe_status sw_graph_finish(swathe_graph **graph, swathe_status status, swathe_error *err);
+
 /* As swathe_graph_build(), for sequences that are packed already. */
 swathe_status sw_graph_of_dna(const sw_dna *sequences, size_t count, const swathe_graph_options *options,
                               swathe_graph **out, swathe_error *err);
 
-/* Marks the tips and bubbles as dropped, and returns how many; SIZE_MAX when out of memory. */
-size_t sw_drop_errors(swathe_graph *graph);
+/* Removes tips and bubbles, and joins what remains, until nothing changes. */
+swathe_status sw_graph_clean(swathe_graph *graph, swathe_error *err);
 
 /* Writes `count` letters from packed bases. */
 void sw_spell(const uint8_t *bases, size_t count, char *letters);

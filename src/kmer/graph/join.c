@@ -5,6 +5,7 @@ enum { STRANDS_AT_A_TIME = 1 << 14, WALKERS = 64 };
 typedef struct {
     sw_graph_setup *setup;
     sw_pieces *pieces;
+    const sw_heads *heads; /* until the strands are linked */
     unsigned overlap;
     bool is_complete;
     uint32_t *next; /* for each strand */
@@ -103,7 +104,9 @@ static swathe_status spell_cycles(void *context, size_t begin, size_t end, int w
 
 /* An open end has one match at most. Once all have theirs, a number that is the only one that may be it is not checked.
  */
-static void link_open_ends(const joining *j, const sw_heads *heads, uint32_t first, uint32_t count) {
+static void link_open_ends(void *context, uint32_t first, uint32_t count) {
+    const joining *j = context;
+    const sw_heads *heads = j->heads;
     sw_slot_search searches[SW_SLOTS_AT_A_TIME];
     for (uint32_t i = 0; i < count; i++)
         searches[i] = sw_slots_aim(&heads->slots, sw_strand_tail(j->pieces, first + i, j->overlap));
@@ -117,7 +120,9 @@ static void link_open_ends(const joining *j, const sw_heads *heads, uint32_t fir
     }
 }
 
-static void link_sole_neighbours(const joining *j, const sw_heads *heads, uint32_t first, uint32_t count) {
+static void link_sole_neighbours(void *context, uint32_t first, uint32_t count) {
+    const joining *j = context;
+    const sw_heads *heads = j->heads;
     sw_prefetch_successors(j->pieces, heads, first, count);
     for (uint32_t strand = first; strand < first + count; strand++) {
         uint32_t ahead[4], behind[4];
@@ -130,19 +135,17 @@ static void link_sole_neighbours(const joining *j, const sw_heads *heads, uint32
 
 static swathe_status join(sw_graph_setup *setup, sw_pieces *pieces, sw_heads *heads, bool is_complete,
                           swathe_error *err) {
-    joining j = {setup, pieces, heads->length, is_complete, NULL};
+    joining j = {setup, pieces, heads, heads->length, is_complete, NULL};
     const size_t strands = 2 * pieces->list.count;
     j.next = sw_budget_take(&setup->budget, strands * sizeof *j.next);
     if (!j.next) return sw_fail_budget(&setup->budget, err);
-#pragma omp parallel for num_threads(setup->threads) schedule(dynamic, 64) if (strands > STRANDS_AT_A_TIME)
-    for (size_t first = 0; first < strands; first += SW_SLOTS_AT_A_TIME)
-        (j.overlap == setup->k ? link_open_ends : link_sole_neighbours)(
-            &j, heads, (uint32_t)first, (uint32_t)SW_MIN(strands - first, SW_SLOTS_AT_A_TIME));
+    swathe_status status = sw_for_strands(setup, pieces, "linking",
+                                          j.overlap == setup->k ? link_open_ends : link_sole_neighbours, &j, err);
     sw_heads_free(heads, &setup->budget);
     sw_pieces joined = {0};
     const sw_piece_maker paths = {"joining", "ends", 0, strands, strands, STRANDS_AT_A_TIME, &j, spell_paths},
                          cycles = {"joining", "ends", 0, strands, strands, strands, &j, spell_cycles};
-    swathe_status status = sw_pieces_make(setup, &paths, &joined, err);
+    if (status == SWATHE_OK) status = sw_pieces_make(setup, &paths, &joined, err);
     if (status == SWATHE_OK) status = sw_pieces_make(setup, &cycles, &joined, err);
     sw_budget_give(&setup->budget, j.next, strands * sizeof *j.next);
     if (status == SWATHE_OK) status = sw_pieces_renew(pieces, &joined, &setup->budget, err);
@@ -152,8 +155,8 @@ static swathe_status join(sw_graph_setup *setup, sw_pieces *pieces, sw_heads *he
 
 swathe_status sw_join_open_ends(sw_graph_setup *setup, sw_pieces *pieces, bool is_complete, swathe_error *err) {
     sw_heads heads;
-    if (!sw_heads_make(setup, pieces, setup->k, &heads)) return sw_fail_budget(&setup->budget, err);
-    const swathe_status status = join(setup, pieces, &heads, is_complete, err);
+    swathe_status status = sw_heads_make(setup, pieces, setup->k, &heads, err);
+    if (status == SWATHE_OK) status = join(setup, pieces, &heads, is_complete, err);
     sw_heads_free(&heads, &setup->budget);
     return status;
 }

@@ -2,7 +2,7 @@
 #ifndef SW_KMER_GRAPH_JOIN_H
 #define SW_KMER_GRAPH_JOIN_H
 
-#include "kmer/graph/pieces.h"
+#include "kmer/graph/heads.h"
 
 /* Joins the pieces that share a k-mer at open ends. They all have a match once the pieces are complete. */
 swathe_status sw_join_open_ends(sw_graph_setup *setup, sw_pieces *pieces, bool is_complete, swathe_error *err);

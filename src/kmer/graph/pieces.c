@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { PERCENT_FULL = 66, THREADED_STRANDS = 1 << 14 };
+enum { STRANDS_PER_THREAD = 1 << 13, STRANDS_PER_REPORT = 1 << 16 /* for each thread */ };
 
 sw_piece *sw_pieces_begin(sw_pieces *p, uint64_t length) {
     const size_t offset = SW_MAX(p->bases.count, SW_DNA_MARGIN), end = offset + (length + 3) / 4;
@@ -102,54 +102,17 @@ swathe_status sw_pieces_make(sw_graph_setup *setup, const sw_piece_maker *maker,
         &(sw_pipeline){&m, threads, sizeof(block), next_range, make_range, append_range, release_block}, err);
 }
 
-bool sw_heads_make(sw_graph_setup *setup, const sw_pieces *pieces, unsigned length, sw_heads *out) {
+swathe_status sw_for_strands(const sw_graph_setup *setup, const sw_pieces *pieces, const char *stage,
+                             sw_strand_work *work, void *context, swathe_error *err) {
     const size_t strands = 2 * pieces->list.count;
-    const bool all = length < setup->k;
-    *out = (sw_heads){sw_slots_plan(strands, (uint32_t)strands, PERCENT_FULL), length};
-    if (!(out->slots.at = sw_budget_take(&setup->budget, sw_slots_bytes(&out->slots)))) return false;
-#pragma omp parallel for num_threads(setup->threads) schedule(dynamic, 64) if (strands > THREADED_STRANDS)
-    for (size_t first = 0; first < strands; first += SW_SLOTS_AT_A_TIME) {
-        sw_slot_search searches[SW_SLOTS_AT_A_TIME];
-        const uint32_t count = (uint32_t)SW_MIN(strands - first, SW_SLOTS_AT_A_TIME);
-        for (uint32_t i = 0; i < count; i++) __builtin_prefetch(sw_strand_address(pieces, (uint32_t)first + i));
-        for (uint32_t i = 0; i < count; i++)
-            searches[i] = sw_slots_aim(&out->slots, sw_strand_head(pieces, (uint32_t)first + i, length));
-        for (uint32_t i = 0; i < count; i++)
-            if (all || pieces->list.at[(first + i) / 2].open[i % 2])
-                sw_slots_add(&out->slots, searches[i], (uint32_t)first + i);
+    const int threads = sw_threads_for(setup->threads, strands / STRANDS_PER_THREAD);
+    swathe_status status = SWATHE_OK;
+    for (size_t begin = 0, end; begin < strands && status == SWATHE_OK; begin = end) {
+        end = SW_MIN(begin + (size_t)threads * STRANDS_PER_REPORT, strands);
+#pragma omp parallel for num_threads(threads) schedule(dynamic, 32)
+        for (size_t first = begin; first < end; first += SW_SLOTS_AT_A_TIME)
+            work(context, (uint32_t)first, (uint32_t)SW_MIN(end - first, SW_SLOTS_AT_A_TIME));
+        status = sw_report(&setup->observer, (swathe_progress){stage, "ends", end, (double)end / (double)strands}, err);
     }
-    return true;
-}
-
-void sw_heads_free(sw_heads *heads, sw_budget *budget) {
-    sw_budget_give(budget, heads->slots.at, sw_slots_bytes(&heads->slots));
-    *heads = (sw_heads){0};
-}
-
-int sw_strand_successors(const sw_pieces *pieces, const sw_heads *heads, uint32_t strand, uint32_t successors[4]) {
-    const sw_kmer tail = sw_strand_tail(pieces, strand, heads->length);
-    uint32_t by_base[4] = {SW_NONE, SW_NONE, SW_NONE, SW_NONE};
-    sw_slot_search search = sw_slots_aim(&heads->slots, tail);
-    for (uint32_t other; (other = sw_slots_next(&heads->slots, &search)) != SW_NONE;) {
-        const sw_kmer head = sw_strand_head(pieces, other, heads->length + 1);
-        if ((head & sw_kmer_mask(heads->length)) == tail && !pieces->list.at[other / 2].dropped)
-            by_base[head >> 2 * heads->length] = other;
-    }
-    int count = 0;
-    for (int base = 0; base < 4; base++)
-        if (by_base[base] != SW_NONE) successors[count++] = by_base[base];
-    return count;
-}
-
-void sw_prefetch_successors(const sw_pieces *pieces, const sw_heads *heads, uint32_t first, uint32_t count) {
-    sw_slot_search searches[SW_SLOTS_AT_A_TIME];
-    uint32_t likely[4 * SW_SLOTS_AT_A_TIME], found = 0;
-    for (uint32_t i = 0; i < count; i++) __builtin_prefetch(sw_strand_address(pieces, (first + i) ^ 1));
-    for (uint32_t i = 0; i < count; i++)
-        searches[i] = sw_slots_aim(&heads->slots, sw_strand_tail(pieces, first + i, heads->length));
-    for (uint32_t i = 0; i < count; i++)
-        while (found < SW_COUNT_OF(likely) && (likely[found] = sw_slots_next(&heads->slots, searches + i)) != SW_NONE)
-            found++;
-    for (uint32_t i = 0; i < found; i++) __builtin_prefetch(pieces->list.at + likely[i] / 2);
-    for (uint32_t i = 0; i < found; i++) __builtin_prefetch(sw_strand_address(pieces, likely[i]));
+    return status;
 }

@@ -12,8 +12,7 @@ typedef struct {
     uint64_t offset; /* of its first byte */
     uint64_t total_count;
     uint32_t length;
-    bool
-        open[2]; /* for each strand: its first k-mer is the last of another piece's, which is part of the same unitig */
+    bool open[2]; /* for each strand: its first k-mer is the last of another piece of the same unitig */
     bool dropped;
 } sw_piece;
 
@@ -74,6 +73,11 @@ typedef struct {
     swathe_observer observer;
 } sw_graph_setup;
 
+/* Works on all threads through the strands of the pieces, up to SW_SLOTS_AT_A_TIME at a time, and reports. */
+typedef void sw_strand_work(void *context, uint32_t first, uint32_t count);
+swathe_status sw_for_strands(const sw_graph_setup *setup, const sw_pieces *pieces, const char *stage,
+                             sw_strand_work *work, void *context, swathe_error *err);
+
 /* Makes pieces on all threads, and appends them to `out` at the budget's cost. */
 typedef struct {
     const char *stage, *unit;
@@ -92,21 +96,5 @@ static inline uint64_t sw_pieces_bytes(const sw_pieces *p) { return p->list.coun
 
 /* `budget` is the one that was charged, or NULL. */
 void sw_pieces_free(sw_pieces *pieces, sw_budget *budget);
-
-/* Finds strands by their first bases. */
-typedef struct {
-    sw_slots slots;
-    unsigned length;
-} sw_heads;
-
-/* Of k bases, for the open strands; or of k - 1, for all. False when out of memory. */
-bool sw_heads_make(sw_graph_setup *setup, const sw_pieces *pieces, unsigned length, sw_heads *out);
-void sw_heads_free(sw_heads *heads, sw_budget *budget);
-
-/* The strands, not dropped, that start with the last k - 1 bases of this one, in order of their next base. */
-int sw_strand_successors(const sw_pieces *pieces, const sw_heads *heads, uint32_t strand, uint32_t successors[4]);
-
-/* Prefetches what that will need for up to SW_SLOTS_AT_A_TIME strands in a row. */
-void sw_prefetch_successors(const sw_pieces *pieces, const sw_heads *heads, uint32_t first, uint32_t count);
 
 #endif

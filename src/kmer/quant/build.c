@@ -1,8 +1,9 @@
 /* From a FASTA file to its graph, and each transcript's way through that. */
 #include "kmer/quant/transcripts.h"
 
+#include "base/pipeline.h"
+#include "io/reader.h"
 #include "kmer/graph/graph.h"
-#include "score/census.h"
 
 #include <stdlib.h>
 
@@ -11,8 +12,10 @@ enum { BATCH_RECORDS = 4096, BATCH_LETTERS = 1 << 20, TRANSCRIPTS_AT_A_TIME = 25
 typedef struct {
     swathe_transcripts *transcripts;
     const char *file;
+    const swathe_observer *observer;
     sw_arena memory;
     SW_ARRAY(sw_dna) sequences;
+    size_t next_to_follow;
 } builder;
 
 static swathe_status take_record(builder *b, const char *text, const sw_record *record, swathe_error *reason) {
@@ -44,8 +47,10 @@ static swathe_status read_transcripts(builder *b, sw_source *source, swathe_erro
         for (size_t i = 0; i < batch.records.count && status == SWATHE_OK; i++) {
             swathe_error reason;
             status = take_record(b, batch.text.at, batch.records.at + i, &reason);
-            if (status != SWATHE_OK) sw_fail_record(b->file, &batch, i, status, &reason, err);
+            if (status != SWATHE_OK) sw_blame_record(b->file, &batch, i, status, reason.message, err);
         }
+        const swathe_progress progress = {"loading", "transcripts", b->sequences.count, sw_source_fraction(source)};
+        if (status == SWATHE_OK) status = sw_report(b->observer, progress, err);
     }
     sw_batch_free(&batch);
     sw_reader_close(reader);
@@ -114,32 +119,52 @@ static bool follow(const swathe_transcripts *t, const sw_dna *dna, uint32_t numb
     return true;
 }
 
-static bool follow_all(const builder *b, int threads) {
-    swathe_transcripts *t = b->transcripts;
-    const size_t count = b->sequences.count, parts = (count + TRANSCRIPTS_AT_A_TIME - 1) / TRANSCRIPTS_AT_A_TIME;
-    passage_list *lists = calloc(parts + 1, sizeof *lists);
-    if (!lists) return false;
-    bool fits = true;
-#pragma omp parallel for num_threads(threads) schedule(dynamic) reduction(& : fits) if (parts > 1)
-    for (size_t part = 0; part < parts; part++) {
-        passage_list list = {0};
-        for (size_t i = part * TRANSCRIPTS_AT_A_TIME; i < SW_MIN((part + 1) * TRANSCRIPTS_AT_A_TIME, count); i++)
-            fits &= follow(t, b->sequences.at + i, (uint32_t)i, &list);
-        lists[part] = list;
-    }
-    for (size_t part = 0; part < parts; part++) {
-        for (size_t i = 0; i < lists[part].count; i++) fits &= sw_push(&t->passages, lists[part].at[i]);
-        free(lists[part].at);
-    }
-    free(lists);
-    return fits;
+typedef struct {
+    size_t begin, end;
+    passage_list passages;
+} block;
+
+static swathe_status next_block(void *context, void *item, bool *more, swathe_error *err) {
+    (void)err;
+    builder *b = context;
+    block *own = item;
+    own->begin = b->next_to_follow, own->passages.count = 0;
+    own->end = b->next_to_follow = SW_MIN(own->begin + TRANSCRIPTS_AT_A_TIME, b->sequences.count);
+    *more = own->begin < own->end;
+    return SWATHE_OK;
 }
+
+static swathe_status follow_block(void *context, void *item, int worker, swathe_error *err) {
+    (void)worker;
+    const builder *b = context;
+    block *own = item;
+    passage_list passages = own->passages; /* apart from the other threads' */
+    bool fits = sw_reserve(&passages, 0);
+    for (size_t i = own->begin; fits && i < own->end; i++)
+        fits = follow(b->transcripts, b->sequences.at + i, (uint32_t)i, &passages);
+    own->passages = passages;
+    return fits ? SWATHE_OK : sw_fail_memory(err);
+}
+
+static swathe_status keep_block(void *context, void *item, swathe_error *err) {
+    const builder *b = context;
+    const block *own = item;
+    swathe_transcripts *t = b->transcripts;
+    if (!sw_reserve_more(&t->passages, own->passages.count)) return sw_fail_memory(err);
+    memcpy(t->passages.at + t->passages.count, own->passages.at, own->passages.count * sizeof *t->passages.at);
+    t->passages.count += own->passages.count;
+    const swathe_progress progress = {"following", "transcripts", own->end,
+                                      (double)own->end / (double)b->sequences.count};
+    return sw_report(b->observer, progress, err);
+}
+
+static void release_block(void *item) { free(((block *)item)->passages.at); }
 
 swathe_status sw_transcripts_build(swathe_transcripts *t, sw_source *source, const swathe_quant_options *options,
                                    swathe_error *err) {
     const swathe_graph_options shape = {options->k ? options->k : SWATHE_USUAL_K,
                                         .threads = sw_thread_count(options->threads), .observer = options->observer};
-    builder b = {t, .file = sw_source_name(source)};
+    builder b = {t, sw_source_name(source), .observer = &options->observer};
     swathe_graph *graph = NULL;
     t->k = (unsigned)shape.k;
     swathe_status status = read_transcripts(&b, source, err);
@@ -147,8 +172,10 @@ swathe_status sw_transcripts_build(swathe_transcripts *t, sw_source *source, con
     if (status == SWATHE_OK) status = sw_graph_of_dna(b.sequences.at, b.sequences.count, &shape, &graph, err);
     if (status == SWATHE_OK) status = lay_out_unitigs(&b, &graph->unitigs, err);
     swathe_graph_free(graph);
-    if (status == SWATHE_OK && !(sw_transcripts_hash(t, shape.threads) && follow_all(&b, shape.threads)))
-        status = sw_fail_memory(err);
+    const int threads = sw_threads_for(shape.threads, b.sequences.count / TRANSCRIPTS_AT_A_TIME);
+    const sw_pipeline following = {&b, threads, sizeof(block), next_block, follow_block, keep_block, release_block};
+    if (status == SWATHE_OK) status = sw_transcripts_hash(t, options, err);
+    if (status == SWATHE_OK) status = sw_pipeline_run(&following, err);
     sw_arena_free(&b.memory);
     free(b.sequences.at);
     return status;

@@ -162,7 +162,7 @@ static uint64_t draw_binomial(sw_random *random, uint64_t trials, double chance)
     int sign;
     double below = exp(lgamma_r(n + 1, &sign) - lgamma_r(mode + 1, &sign) - lgamma_r(n - mode + 1, &sign) +
                        mode * log(chance) + (n - mode) * log1p(-chance));
-    double above = below, left = (double)(sw_random_next(random) >> 11) * 0x1p-53 - below;
+    double above = below, left = sw_random_unit(random) - below;
     for (uint64_t low = (uint64_t)mode, high = low; left >= 0 && below + above > 1e-20;) {
         above *= (double)(trials - high) / (double)(high + 1) * odds, high += high < trials;
         if ((left -= above) < 0) return high;

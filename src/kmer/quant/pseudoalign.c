@@ -79,12 +79,13 @@ bool sw_pseudoalign(const swathe_transcripts *t, sw_pseudoaligner *p, size_t fir
     const sw_trace *traces = p->traces.reads + first;
     const sw_step *steps = p->traces.steps.at;
     p->placed[0] = traces[0].first != SW_NONE, p->placed[1] = count == 2 && traces[1].first != SW_NONE;
-    p->guesses.count = p->doubtful = 0;
+    p->guesses.count = p->least_width = p->doubtful = 0;
     if (!p->placed[0] && !p->placed[1]) return true;
     const int leader = !p->placed[0] || (p->placed[1] && traces[1].least_width < traces[0].least_width);
     const sw_step *narrowest = steps + traces[leader].narrowest;
     const fragment f = {t, p, t->visits + narrowest->visits, t->visits + narrowest->visits_end,
                         SEARCH_COST * (width_of(narrowest) + 2)};
+    p->least_width = width_of(narrowest);
     if (!p->marks && !(p->marks = calloc(t->lengths.count, sizeof *p->marks))) return false;
     if (!sw_reserve(&p->guesses, width_of(narrowest) + 1)) return false;
     scan(&f, narrowest, kinds_allowed(narrowest, strand, leader), true);

@@ -16,8 +16,9 @@ typedef struct {
     uint64_t *marks, mark; /* a transcript's mark keeps up with `mark` while it has every step of the fragment */
     /* Of the last fragment. */
     SW_ARRAY(sw_origin_guess) guesses;
-    bool placed[2]; /* the read has a k-mer in the graph */
-    bool doubtful;  /* the edges are not to be trusted: that k-mer is repeated in some transcript */
+    uint32_t least_width; /* the transcripts of its narrowest step */
+    bool placed[2];       /* the read has a k-mer in the graph */
+    bool doubtful;        /* the edges are not to be trusted: that k-mer is repeated in some transcript */
 } sw_pseudoaligner;
 
 /* Takes one or two of the reads that were traced last. False when out of memory. */

@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { USUAL_MEAN = 200, AMPLE_DEVIATIONS = 4 };
+enum { USUAL_MEAN = 200, AMPLE_DEVIATIONS = 4, WIDTH_PER_REPORT = 1 << 18 };
 
 typedef struct {
     sw_pseudoaligner aligner;
@@ -39,21 +39,32 @@ static bool list_fragment(const counting *c, tally *own, size_t first, int count
     return sw_classes_append(&own->latest, size, 1);
 }
 
+static bool count_latest(tally *own) {
+    const bool fits = sw_classes_merge(&own->classes, &own->latest);
+    own->latest.list.count = own->latest.members.count = 0;
+    return fits;
+}
+
 static swathe_status count_block(void *context, sw_stream_block *block, int worker, swathe_error *err) {
     const counting *c = context;
     const swathe_read *reads = block->input.reads.at;
     tally *own = c->tallies + worker;
-    bool fits = true;
-    for (size_t first = 0, end; fits && first < block->input.count; first = end) {
+    uint64_t width = 0; /* a read takes long if each of its k-mers is in thousands of transcripts */
+    for (size_t first = 0, end; first < block->input.count; first = end) {
         end = SW_MIN(first + SW_TRACED_READS, block->input.count);
         end -= reads[end - 1].pairs_with_next;
-        own->latest.list.count = own->latest.members.count = 0;
-        fits = sw_trace_reads(c->transcripts, block->reads + first, end - first, &own->aligner.traces);
-        for (size_t i = first; fits && i < end; i += 1 + reads[i].pairs_with_next)
-            fits = list_fragment(c, own, i - first, 1 + reads[i].pairs_with_next);
-        fits = fits && sw_classes_merge(&own->classes, &own->latest);
+        if (!sw_trace_reads(c->transcripts, block->reads + first, end - first, &own->aligner.traces))
+            return sw_fail_memory(err);
+        for (size_t i = first; i < end; i += 1 + reads[i].pairs_with_next) {
+            if (!list_fragment(c, own, i - first, 1 + reads[i].pairs_with_next)) return sw_fail_memory(err);
+            if ((width += own->aligner.least_width) < WIDTH_PER_REPORT) continue;
+            width = 0;
+            const swathe_status status = count_latest(own) ? sw_stream_report(block, i, 0, err) : sw_fail_memory(err);
+            if (status != SWATHE_OK) return status;
+        }
+        if (!count_latest(own)) return sw_fail_memory(err);
     }
-    return fits ? SWATHE_OK : sw_fail_memory(err);
+    return SWATHE_OK;
 }
 
 static void fit_lengths(const counting *c, swathe_abundances *a, sw_fragment_model *model) {

@@ -5,10 +5,9 @@
 
 #include <stdlib.h>
 
-enum { PERCENT_FULL = 50, THREADED_BYTES = 1 << 14 };
+enum { PERCENT_FULL = 50, BYTES_PER_THREAD = 1 << 13, UNITIGS_PER_REPORT = 1 << 14, VISITS_PER_REPORT = 1 << 20 };
 
-static inline __attribute__((always_inline)) void add_kmers(const swathe_transcripts *t, sw_kmer_range range,
-                                                            unsigned k) {
+SPECIALISED void add_kmers(const swathe_transcripts *t, sw_kmer_range range, unsigned k) {
     sw_slot_search searches[SW_SLOTS_AT_A_TIME];
     for (uint32_t done = 0; done < range.count; done += SW_SLOTS_AT_A_TIME) {
         const uint32_t first = range.first + done, count = SW_MIN(range.count - done, SW_SLOTS_AT_A_TIME);
@@ -24,19 +23,26 @@ static inline __attribute__((always_inline)) void add_kmers(const swathe_transcr
     }
 }
 
-bool sw_transcripts_hash(swathe_transcripts *t, int threads) {
+swathe_status sw_transcripts_hash(swathe_transcripts *t, const swathe_quant_options *options, swathe_error *err) {
     uint64_t kmers = 0;
     for (size_t i = 0; i < t->unitigs.count; i++) kmers += t->unitigs.at[i].count;
     t->positions = sw_slots_plan(kmers, sw_position_count(t), PERCENT_FULL);
     t->positions.at = sw_pages_take(sw_slots_bytes(&t->positions));
     t->sieve = sw_pages_take(sw_sieve_bytes(t));
-    if (!t->positions.at || !t->sieve) return false;
-#pragma omp parallel for num_threads(threads) schedule(dynamic, 256) if (t->bases.count > THREADED_BYTES)
-    for (size_t i = 0; i < t->unitigs.count; i++) {
-        if (t->k == SWATHE_USUAL_K) add_kmers(t, t->unitigs.at[i], SWATHE_USUAL_K);
-        else add_kmers(t, t->unitigs.at[i], t->k);
+    if (!t->positions.at || !t->sieve) return sw_fail_memory(err);
+    const int threads = sw_threads_for(options->threads, t->bases.count / BYTES_PER_THREAD);
+    swathe_status status = SWATHE_OK;
+    for (size_t begin = 0, end; begin < t->unitigs.count && status == SWATHE_OK; begin = end) {
+        end = SW_MIN(begin + (size_t)threads * UNITIGS_PER_REPORT, t->unitigs.count);
+#pragma omp parallel for num_threads(threads) schedule(dynamic, 256)
+        for (size_t i = begin; i < end; i++) {
+            if (t->k == SWATHE_USUAL_K) add_kmers(t, t->unitigs.at[i], SWATHE_USUAL_K);
+            else add_kmers(t, t->unitigs.at[i], t->k);
+        }
+        const swathe_progress progress = {"hashing", "unitigs", end, (double)end / (double)t->unitigs.count};
+        status = sw_report(&options->observer, progress, err);
     }
-    return true;
+    return status;
 }
 
 static void mark(sw_cuts *cuts, uint32_t position) { cuts[position / 32].marks |= 1U << position % 32; }
@@ -62,9 +68,10 @@ static uint32_t cut_stretches(swathe_transcripts *t) {
 }
 
 /* Counts each stretch's transcripts or, once there is room for the visits, fills them in from the last. `latest` is
- * zeroed scratch. Returns their number. */
-static uint64_t pass_through(swathe_transcripts *t, uint32_t *latest) {
-    uint64_t total = 0;
+ * zeroed scratch. Refuses too many. */
+static swathe_status pass_through(swathe_transcripts *t, uint32_t *latest, const swathe_observer *observer,
+                                  swathe_error *err) {
+    uint64_t total = 0, reported = 0;
     for (size_t i = t->passages.count; i--;) {
         const sw_passage p = t->passages.at[i];
         const uint32_t end = p.kmers.first + p.kmers.count, kind = p.reverse ? SW_VISIT_REVERSE : SW_VISIT_FORWARD;
@@ -76,24 +83,32 @@ static uint64_t pass_through(swathe_transcripts *t, uint32_t *latest) {
             else if (is_new) t->visits[--t->stretches[s].visits] = visit;
             else t->visits[t->stretches[s].visits].kinds |= kind | SW_VISIT_REPEATED;
         }
+        if (total >= INT32_MAX) return sw_fail(err, SWATHE_ERR_LIMIT, "the transcripts overlap in more than 2^31 ways");
+        if (total - reported < VISITS_PER_REPORT) continue;
+        reported = total;
+        const double fraction = (t->visits ? 1 : 0.5) - (double)i / (double)t->passages.count / 2;
+        const swathe_progress progress = {"indexing", "transcripts", (uint64_t)(fraction * (double)t->lengths.count),
+                                          fraction};
+        if (sw_report(observer, progress, err) != SWATHE_OK) return SWATHE_ERR_CANCELLED;
     }
-    return total;
+    return SWATHE_OK;
 }
 
-swathe_status sw_transcripts_complete(swathe_transcripts *t, swathe_error *err) {
+swathe_status sw_transcripts_complete(swathe_transcripts *t, const swathe_observer *observer, swathe_error *err) {
     for (size_t at = 0; at < t->names.count; at += strlen(t->names.at + at) + 1)
         if (!sw_push(&t->name_offsets, at)) return sw_fail_memory(err);
     const uint32_t count = cut_stretches(t);
     uint32_t *latest = count ? calloc(count, sizeof *latest) : NULL;
     if (!latest) return sw_fail_memory(err);
-    const uint64_t visits = pass_through(t, latest);
-    if (visits < INT32_MAX && (t->visits = malloc((visits + 1) * sizeof *t->visits))) {
+    swathe_status status = pass_through(t, latest, observer, err);
+    if (status == SWATHE_OK) {
         for (uint32_t s = 0; s < count; s++) t->stretches[s + 1].visits += t->stretches[s].visits;
-        pass_through(t, memset(latest, 0, count * sizeof *latest));
+        t->visits = malloc(((size_t)t->stretches[count].visits + 1) * sizeof *t->visits);
+        status =
+            t->visits ? pass_through(t, memset(latest, 0, count * sizeof *latest), observer, err) : sw_fail_memory(err);
     }
     free(latest);
-    if (visits >= INT32_MAX) return sw_fail(err, SWATHE_ERR_LIMIT, "the transcripts overlap in more than 2^31 ways");
-    return t->visits ? SWATHE_OK : sw_fail_memory(err);
+    return status;
 }
 
 static swathe_status fill(swathe_transcripts *t, const char *path, const swathe_quant_options *options,
@@ -115,14 +130,16 @@ static swathe_status fill(swathe_transcripts *t, const char *path, const swathe_
     if (status != SWATHE_OK) return sw_fail(err, status, "%s", reason.message);
     if (options->k && (unsigned)options->k != t->k)
         return sw_fail(err, SWATHE_ERR_ARGUMENT, "%s: the index has k = %u, not %d", name, t->k, options->k);
-    return sw_transcripts_hash(t, sw_thread_count(options->threads)) ? SWATHE_OK : sw_fail_memory(err);
+    return sw_transcripts_hash(t, options, err);
 }
 
 swathe_status swathe_transcripts_open(const char *path, const swathe_quant_options *options, swathe_transcripts **out,
                                       swathe_error *err) {
+    static const swathe_quant_options DEFAULTS;
+    if (!options) options = &DEFAULTS;
     swathe_transcripts *t = calloc(1, sizeof *t);
-    swathe_status status = t ? fill(t, path, options ? options : &(swathe_quant_options){0}, err) : sw_fail_memory(err);
-    if (status == SWATHE_OK) status = sw_transcripts_complete(t, err);
+    swathe_status status = t ? fill(t, path, options, err) : sw_fail_memory(err);
+    if (status == SWATHE_OK) status = sw_transcripts_complete(t, &options->observer, err);
     if (status != SWATHE_OK) swathe_transcripts_free(t);
     *out = status == SWATHE_OK ? t : NULL;
     return status;

@@ -4,6 +4,7 @@
 
 #include "io/source.h"
 #include "kmer/slots.h"
+#include "simd/inline.h"
 
 #include <swathe/quant.h>
 
@@ -69,8 +70,7 @@ typedef struct {
     sw_slot_search search;
 } sw_lookup;
 
-static inline __attribute__((always_inline)) sw_lookup sw_lookup_begin(const swathe_transcripts *t,
-                                                                       const uint8_t *bases, uint32_t at, unsigned k) {
+SPECIALISED sw_lookup sw_lookup_begin(const swathe_transcripts *t, const uint8_t *bases, uint32_t at, unsigned k) {
     const sw_kmer own = sw_kmer_at((sw_cursor){bases, at, false}, k), opposite = sw_kmer_opposite(own, k);
     return (sw_lookup){own, opposite, sw_slots_aim(&t->positions, SW_MIN(own, opposite))};
 }
@@ -80,8 +80,7 @@ typedef struct {
     bool reverse;
 } sw_kmer_hit;
 
-static inline __attribute__((always_inline)) sw_kmer_hit sw_lookup_end(const swathe_transcripts *t, sw_lookup *lookup,
-                                                                       unsigned k) {
+SPECIALISED sw_kmer_hit sw_lookup_end(const swathe_transcripts *t, sw_lookup *lookup, unsigned k) {
     for (uint32_t position; (position = sw_slots_next(&t->positions, &lookup->search)) != SW_NONE;) {
         const sw_kmer held = sw_kmer_at((sw_cursor){t->bases.at, position, false}, k);
         if ((held == lookup->own) | (held == lookup->opposite)) return (sw_kmer_hit){position, held != lookup->own};
@@ -94,8 +93,7 @@ static inline unsigned sw_sieve_length(unsigned k) { return SW_MIN(SW_MAX(k / 2 
 static inline size_t sw_sieve_bytes(const swathe_transcripts *t) { return sw_position_count(t); }
 
 /* Also prefetches it. */
-static inline __attribute__((always_inline)) uint64_t sw_sieve_bit(const swathe_transcripts *t, const uint8_t *bases,
-                                                                   uint32_t at, unsigned k) {
+SPECIALISED uint64_t sw_sieve_bit(const swathe_transcripts *t, const uint8_t *bases, uint32_t at, unsigned k) {
     const uint64_t own = sw_bases_at(bases, at) & sw_first_bases(sw_sieve_length(k));
     const uint64_t opposite = (uint64_t)sw_kmer_opposite(own, sw_sieve_length(k));
     const uint64_t bit =
@@ -104,11 +102,11 @@ static inline __attribute__((always_inline)) uint64_t sw_sieve_bit(const swathe_
     return bit;
 }
 
-/* Makes the table of positions and the sieve, from the unitigs. False when out of memory. */
-bool sw_transcripts_hash(swathe_transcripts *t, int threads);
+/* Makes the table of positions and the sieve, from the unitigs. */
+swathe_status sw_transcripts_hash(swathe_transcripts *t, const swathe_quant_options *options, swathe_error *err);
 
 /* Makes the rest, from the passages and names. */
-swathe_status sw_transcripts_complete(swathe_transcripts *t, swathe_error *err);
+swathe_status sw_transcripts_complete(swathe_transcripts *t, const swathe_observer *observer, swathe_error *err);
 
 /* These two fill what is saved, and the first also the table. That one takes over the source. */
 swathe_status sw_transcripts_build(swathe_transcripts *t, sw_source *source, const swathe_quant_options *options,
