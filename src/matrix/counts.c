@@ -2,12 +2,13 @@
 
 #include "base/error.h"
 #include "score/census.h"
+#include "simd/likeness.h"
 
 #include <swathe/alignment.h>
 
 #include <stdlib.h>
 
-enum { MOST_ROWS = 20000, NO_LETTER = 0xff, USUAL_BLOSUM = 62, USUAL_PAM = 85 };
+enum { MOST_ROWS = 20000, USUAL_BLOSUM = 62, USUAL_PAM = 85, LETTERS_PER_REPORT = 1 << 26 };
 
 /* A row's place in the spanning tree that joins the rows by their highest identities. */
 typedef struct {
@@ -17,103 +18,132 @@ typedef struct {
 } node;
 
 typedef struct {
-    swathe_alignment *read; /* its letters are replaced by their codes */
-    size_t rows, columns;
+    const swathe_matrix_recipe *recipe;
+    double least_identity; /* within a cluster */
+    const sw_likeness_kernels *kernels;
+    sw_pair_counts *counts;
+    uint8_t code_of[256]; /* 1 + the standard code, or 0 */
+    uint64_t rows_done, unreported;
+    /* The alignment in hand. Its rows are padded with zeros to `stride`. */
+    size_t rows, columns, stride;
+    sw_bytes codes;
     SW_ARRAY(node) nodes;
-} alignment;
+} counter;
 
-static uint8_t *row_of(const alignment *a, size_t row) { return (uint8_t *)a->read->rows[row].letters; }
+static uint8_t *row_of(const counter *c, size_t row) { return c->codes.at + row * c->stride; }
 
-static swathe_status take_sizes(const char *path, alignment *a, swathe_error *err) {
-    a->rows = a->read->count, a->columns = a->read->columns;
-    if (a->rows < 2) return sw_fail(err, SWATHE_ERR_FORMAT, "%s: an alignment needs at least 2 rows", path);
-    if (a->rows > MOST_ROWS)
-        return sw_fail(err, SWATHE_ERR_LIMIT, "%s: an alignment may have at most %d rows", path, MOST_ROWS);
-    return sw_reserve(&a->nodes, a->rows) ? SWATHE_OK : sw_fail_memory(err);
+/* The first alignment sets the alphabet. A later one may be too short to show its own. */
+static swathe_status check_alphabet(counter *c, const swathe_alignment *a, swathe_error *err) {
+    if (!c->counts->alphabet) {
+        c->counts->alphabet = sw_alphabet_of(a->nucleotide);
+        for (int byte = 0; byte < 256; byte++)
+            c->code_of[byte] = (uint8_t)(1 + sw_standard_code(c->counts->alphabet, (char)byte));
+    }
+    if (c->counts->alphabet == sw_alphabet_of(a->nucleotide)) return SWATHE_OK;
+    sw_census census = {0};
+    for (size_t row = 0; row < a->count; row++) sw_census_add(&census, a->rows[row].letters, a->columns);
+    return sw_census_check(census, !a->nucleotide, err);
 }
 
-static double identity_of(const uint8_t *x, const uint8_t *y, size_t columns) {
-    uint32_t shared = 0, equal = 0;
-    for (size_t i = 0; i < columns; i++) {
-        shared += (x[i] != NO_LETTER) & (y[i] != NO_LETTER);
-        equal += (x[i] != NO_LETTER) & (x[i] == y[i]);
+static swathe_status take_rows(counter *c, const swathe_alignment *a, swathe_error *err) {
+    if (a->count < 2) return sw_fail(err, SWATHE_ERR_FORMAT, "an alignment needs at least 2 rows");
+    if (a->count > MOST_ROWS) return sw_fail(err, SWATHE_ERR_LIMIT, "an alignment may have at most %d rows", MOST_ROWS);
+    const swathe_status status = check_alphabet(c, a, err);
+    if (status != SWATHE_OK) return status;
+    c->rows = a->count, c->columns = a->columns;
+    c->stride = (a->columns + SW_WIDEST_VECTOR - 1) / SW_WIDEST_VECTOR * SW_WIDEST_VECTOR;
+    if (!sw_reserve(&c->nodes, c->rows) || !sw_reserve(&c->codes, c->rows * c->stride)) return sw_fail_memory(err);
+    for (size_t row = 0; row < a->count; row++) {
+        uint8_t *restrict codes = memset(row_of(c, row), 0, c->stride);
+        for (size_t i = 0; i < a->columns; i++) codes[i] = c->code_of[(uint8_t)a->rows[row].letters[i]];
     }
-    return shared ? 100.0 * equal / shared : 0;
+    return SWATHE_OK;
+}
+
+static double identity_of(const counter *c, const node *one, const node *other) {
+    uint32_t paired, equal;
+    c->kernels->compare_rows(row_of(c, one->row), row_of(c, other->row), c->stride, &paired, &equal);
+    return paired ? 100.0 * equal / paired : 0;
+}
+
+static swathe_status report(counter *c, size_t rows, swathe_error *err) {
+    c->unreported = 0;
+    return sw_report(&c->recipe->observer, (swathe_progress){"counting", "rows", c->rows_done + rows, -1}, err);
 }
 
 /* Prim's algorithm. It finishes each single-linkage cluster before it starts the next, so those are runs of nodes. */
-static void grow_tree(alignment *a, double least_identity) {
-    node *nodes = a->nodes.at;
-    for (size_t i = 0; i < a->rows; i++) nodes[i] = (node){i, 0, -1, i};
-    for (size_t done = 1; least_identity <= 100 && done < a->rows; done++) {
+static swathe_status grow_tree(counter *c, swathe_error *err) {
+    node *nodes = c->nodes.at;
+    swathe_status status = SWATHE_OK;
+    for (size_t i = 0; i < c->rows; i++) nodes[i] = (node){i, 0, -1, i};
+    for (size_t done = 1; status == SWATHE_OK && c->least_identity <= 100 && done < c->rows; done++) {
         size_t best = done;
-        for (size_t i = done; i < a->rows; i++) {
-            const double identity = identity_of(row_of(a, nodes[done - 1].row), row_of(a, nodes[i].row), a->columns);
+        for (size_t i = done; i < c->rows; i++) {
+            const double identity = identity_of(c, &nodes[done - 1], &nodes[i]);
             if (identity > nodes[i].identity) nodes[i].identity = identity, nodes[i].parent = done - 1;
             if (nodes[i].identity > nodes[best].identity) best = i;
         }
         const node next = nodes[best];
         nodes[best] = nodes[done], nodes[done] = next;
-        nodes[done].cluster = next.identity >= least_identity ? nodes[next.parent].cluster : done;
+        nodes[done].cluster = next.identity >= c->least_identity ? nodes[next.parent].cluster : done;
+        if ((c->unreported += (c->rows - done) * c->stride) > LETTERS_PER_REPORT) status = report(c, done, err);
     }
+    return status;
 }
 
-static void add_pair(sw_square *pairs, int x, int y, double weight) {
-    pairs->at[x][y] += weight, pairs->at[y][x] += weight;
-}
-
-static void count_along_tree(const alignment *a, sw_square *pairs) {
-    for (const node *n = a->nodes.at + 1; n < a->nodes.at + a->rows; n++) {
-        const node *parent = &a->nodes.at[n->parent];
-        const uint8_t *x = row_of(a, n->row), *y = row_of(a, parent->row);
-        for (size_t i = 0; n->cluster == parent->cluster && i < a->columns; i++)
-            if (x[i] != NO_LETTER && y[i] != NO_LETTER) add_pair(pairs, x[i], y[i], 1);
+/* This and the next count each pair in one order. */
+static void count_along_tree(const counter *c, sw_square *pairs) {
+    for (const node *n = c->nodes.at + 1; n < c->nodes.at + c->rows; n++) {
+        const node *parent = &c->nodes.at[n->parent];
+        const uint8_t *x = row_of(c, n->row), *y = row_of(c, parent->row);
+        for (size_t i = 0; n->cluster == parent->cluster && i < c->columns; i++)
+            if (x[i] && y[i]) pairs->at[x[i] - 1][y[i] - 1]++;
     }
 }
 
 /* Each cluster weighs 1, and is paired with those before it. */
-static void count_between_clusters(const alignment *a, size_t column, sw_square *pairs) {
+static void count_between_clusters(const counter *c, size_t column, sw_square *pairs) {
     double before[SW_AMINO_ACIDS] = {0};
-    for (size_t first = 0, end = 0; first < a->rows; first = end) {
-        uint32_t own[SW_AMINO_ACIDS] = {0};
-        for (; end < a->rows && a->nodes.at[end].cluster == first; end++) {
-            const uint8_t code = row_of(a, a->nodes.at[end].row)[column];
-            if (code != NO_LETTER) own[code]++;
+    uint32_t own[1 + SW_AMINO_ACIDS] = {0};
+    for (size_t first = 0, end = 0; first < c->rows; first = end) {
+        uint32_t present = 0;
+        for (; end < c->rows && c->nodes.at[end].cluster == first; end++) {
+            const uint8_t code = row_of(c, c->nodes.at[end].row)[column];
+            own[code]++, present |= 1U << code;
         }
         const double weight = 1.0 / (double)(end - first);
-        for (int x = 0; x < SW_AMINO_ACIDS; x++)
-            for (int y = 0; own[x] && y < SW_AMINO_ACIDS; y++) add_pair(pairs, x, y, own[x] * weight * before[y]);
-        for (int x = 0; x < SW_AMINO_ACIDS; x++) before[x] += own[x] * weight;
+        for (uint32_t left = present >> 1; left; left &= left - 1) {
+            const int x = __builtin_ctz(left);
+            for (int y = 0; y < SW_AMINO_ACIDS; y++) pairs->at[x][y] += own[1 + x] * weight * before[y];
+        }
+        for (uint32_t left = present >> 1; left; left &= left - 1) {
+            const int x = __builtin_ctz(left);
+            before[x] += own[1 + x] * weight, own[1 + x] = 0;
+        }
     }
 }
 
-static swathe_status count_alignment(const char *path, swathe_matrix_method method, double identity, alignment *a,
-                                     sw_pair_counts *counts, swathe_error *err) {
-    swathe_status status = take_sizes(path, a, err);
+static swathe_status count_alignment(counter *c, const swathe_alignment *a, swathe_error *err) {
+    swathe_status status = take_rows(c, a, err);
+    if (status == SWATHE_OK) status = grow_tree(c, err);
     if (status != SWATHE_OK) return status;
-    sw_census census = {0};
-    for (size_t row = 0; row < a->rows; row++) sw_census_add(&census, a->read->rows[row].letters, a->columns);
-    if (!counts->alphabet) counts->alphabet = sw_alphabet_of(sw_census_is_dna(census));
-    swathe_error reason;
-    if (sw_census_check(census, counts->alphabet->standard == SW_BASES, &reason) != SWATHE_OK)
-        return sw_fail(err, SWATHE_ERR_FORMAT, "%s: %s", path, reason.message);
-    for (size_t row = 0; row < a->rows; row++)
-        for (uint8_t *at = row_of(a, row), *end = at + a->columns; at < end; at++)
-            *at = (uint8_t)sw_standard_code(counts->alphabet, (char)*at);
-    grow_tree(a, identity);
-    if (method == SWATHE_BUILD_PAM) count_along_tree(a, &counts->pairs);
+    sw_square pairs = {0};
+    if (c->recipe->method == SWATHE_BUILD_PAM) count_along_tree(c, &pairs);
     else
-        for (size_t column = 0; column < a->columns; column++) count_between_clusters(a, column, &counts->pairs);
-    return SWATHE_OK;
+        for (size_t column = 0; column < c->columns; column++) count_between_clusters(c, column, &pairs);
+    for (int x = 0; x < SW_AMINO_ACIDS; x++)
+        for (int y = 0; y < SW_AMINO_ACIDS; y++) c->counts->pairs.at[x][y] += pairs.at[x][y] + pairs.at[y][x];
+    c->rows_done += c->rows;
+    return report(c, 0, err);
 }
 
-static swathe_status count_file(const char *path, swathe_matrix_method method, double identity, alignment *a,
-                                sw_pair_counts *counts, swathe_error *err) {
+static swathe_status count_file(counter *c, const char *path, swathe_error *err) {
     swathe_alignment_reader *reader;
+    swathe_alignment *a;
     swathe_status status = swathe_alignment_open(path, &reader, err);
-    while (status == SWATHE_OK && (status = swathe_alignment_next(reader, &a->read, err)) == SWATHE_OK && a->read) {
-        status = count_alignment(path, method, identity, a, counts, err);
-        swathe_alignment_free(a->read);
+    while (status == SWATHE_OK && (status = swathe_alignment_next(reader, &a, err)) == SWATHE_OK && a) {
+        status = sw_blame_file(path, count_alignment(c, a, err), err);
+        swathe_alignment_free(a);
     }
     swathe_alignment_close(reader);
     return status;
@@ -128,17 +158,13 @@ swathe_status sw_count_pairs(const swathe_matrix_recipe *recipe, sw_pair_counts 
     *out = (sw_pair_counts){0};
     if (!recipe->alignment_count)
         return sw_fail(err, SWATHE_ERR_ARGUMENT, "this matrix is built from alignments: give at least one file");
-    alignment a = {0};
-    swathe_status status = SWATHE_OK;
-    for (size_t i = 0; status == SWATHE_OK && i < recipe->alignment_count; i++) {
-        status = count_file(recipe->alignments[i], recipe->method, identity, &a, out, err);
-        if (status == SWATHE_OK)
-            status = sw_report(
-                &recipe->observer,
-                (swathe_progress){"counting", "alignments", i + 1, (double)(i + 1) / (double)recipe->alignment_count},
-                err);
-    }
-    free(a.nodes.at);
+    swathe_tier tier;
+    swathe_status status = swathe_tier_resolve(SWATHE_TIER_AUTO, &tier, err);
+    if (status != SWATHE_OK) return status;
+    counter c = {recipe, identity, sw_likeness_kernels_for(tier), .counts = out};
+    for (size_t i = 0; status == SWATHE_OK && i < recipe->alignment_count; i++)
+        status = count_file(&c, recipe->alignments[i], err);
+    free(c.codes.at), free(c.nodes.at);
     double frequencies[SW_AMINO_ACIDS];
     if (status != SWATHE_OK || sw_pair_frequencies(out, frequencies) > 0) return status;
     if (recipe->method == SWATHE_BUILD_LOG_ODDS)

@@ -1,4 +1,4 @@
-/* Counts of aligned letters, from files of aligned FASTA. */
+/* Counts of aligned letters, from files of alignments. */
 #ifndef SW_MATRIX_COUNTS_H
 #define SW_MATRIX_COUNTS_H
 

@@ -13,6 +13,7 @@ typedef struct {
     const sw_alphabet *alphabet;
     sw_square changes;
     sw_random random;
+    int code_of[256];
 } model;
 
 static swathe_status make_model(const swathe_matrix_recipe *given, bool dna, model *m, swathe_error *err) {
@@ -21,8 +22,10 @@ static swathe_status make_model(const swathe_matrix_recipe *given, bool dna, mod
     sw_pair_counts counts;
     swathe_status status =
         recipe.alignment_count ? sw_count_pairs(&recipe, &counts, err) : sw_usual_counts(dna, &counts, err);
+    if (status != SWATHE_OK) return status;
     m->alphabet = counts.alphabet;
-    return status == SWATHE_OK ? sw_pam_changes(&counts, recipe.distance, &m->changes, err) : status;
+    for (int byte = 0; byte < 256; byte++) m->code_of[byte] = sw_standard_code(m->alphabet, (char)byte);
+    return sw_pam_changes(&counts, recipe.distance, &m->changes, err);
 }
 
 static bool put_evolved(model *m, const char *text, const sw_record *r, sw_text *out) {
@@ -34,7 +37,7 @@ static bool put_evolved(model *m, const char *text, const sw_record *r, sw_text 
         !sw_reserve_more(out, r->length + r->length / LINE + 1))
         return false;
     for (size_t i = 0; i < r->length; i++) {
-        const int from = sw_standard_code(m->alphabet, letters[i]);
+        const int from = m->code_of[(uint8_t)letters[i]];
         const int to = from < 0 ? from : sw_random_pick(&m->random, m->changes.at[from], m->alphabet->standard);
         const char letter = to == from                               ? letters[i]
                             : rna && m->alphabet->letters[to] == 'T' ? 'U'
