@@ -148,7 +148,7 @@ swathe_status sw_pipeline_run(const sw_pipeline *pipeline, swathe_error *err) {
 #pragma omp parallel num_threads(pipeline->threads)
         serve(&r, omp_get_thread_num());
         if (r.failed) status = sw_fail(err, r.failed->status, "%s", r.failed->error.message);
-        for (int i = 0; i < r.slot_count; i++) pipeline->release(r.slots[i].block);
+        for (int i = 0; pipeline->release && i < r.slot_count; i++) pipeline->release(r.slots[i].block);
     }
     free(blocks);
     free(r.slots);

@@ -14,7 +14,7 @@ typedef struct {
     /* `worker` is below `threads`, and no two calls run at once with the same one. */
     swathe_status (*work)(void *context, void *block, int worker, swathe_error *err);
     swathe_status (*write)(void *context, void *block, swathe_error *err);
-    void (*release)(void *block);
+    void (*release)(void *block); /* may be NULL */
 } sw_pipeline;
 
 /* Returns the failure of the earliest block that had one; no later block is written. */

@@ -13,7 +13,7 @@ typedef struct {
 } settings;
 
 /* Each command has the run that ends or starts with the options that they share. */
-enum { BUILD_ONLY = 4, PRIOR_ONLY = 1 };
+enum { BUILD_ONLY = 3, PRIOR_ONLY = 1 };
 
 static const cli_option OPTIONS[] = {
     {'n', "name", "NAME", CLI_TEXT, FIELD(build.name), .help = "the model's name (the alignment's, or its file's)"},
@@ -21,7 +21,6 @@ static const cli_option OPTIONS[] = {
      .help = "mixture, laplace, blosum62, none, or a file from hmm prior (mixture)"},
     {0, "information", "X", CLI_REAL, FIELD(build.bits), 0, 10,
      "blur match states to this many bits each; 0 for not at all (0.59; DNA: 0.62)"},
-    CLI_THREADS(FIELD(build.threads)),
     {0, "type", "auto|protein|dna", CLI_CHOICE, FIELD(alphabet), .help = "the alphabet (auto)"},
     {0, "occupancy", "X", CLI_REAL, FIELD(build.occupancy), 0, 1,
      "a match column has letters in this share of the rows (0.5)"},
@@ -29,6 +28,7 @@ static const cli_option OPTIONS[] = {
      .help = "the match columns are those of Stockholm's RF line"},
     {0, "no-weights", NULL, CLI_FLAG, FIELD(no_weights), .help = "count near-duplicate rows in full"},
     CLI_OUTPUT(FIELD(output)),
+    CLI_THREADS(FIELD(build.threads)),
     {0, "components", "N", CLI_INTEGER, FIELD(components), 1, SWATHE_HMM_MOST_COMPONENTS,
      "Dirichlet distributions in the mixture (9)"},
 };

@@ -179,7 +179,8 @@ swathe_status swathe_hmm_fit_prior(const char *const *paths, size_t count, int c
         status = sw_fail(err, SWATHE_ERR_FORMAT, "%zu match columns are too few for %d components", columns.count,
                          components);
     if (status == SWATHE_OK)
-        status = sw_mixture_fit((const sw_column *)columns.at, columns.count, &options->observer, &mixture, err);
+        status = sw_mixture_fit((const sw_column *)columns.at, columns.count, options->threads, &options->observer,
+                                &mixture, err);
     swathe_alignment_close(input.reader), release_block(&b), free(columns.at);
     return status == SWATHE_OK ? sw_mixture_write(&mixture, output, err) : status;
 }

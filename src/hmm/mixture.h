@@ -5,6 +5,8 @@
 #include "hmm/model.h"
 #include "profile/profile.h"
 
+#define SW_MOST_ALPHA 1e6
+
 typedef struct {
     double weight;
     sw_column alphas;
@@ -18,6 +20,12 @@ typedef struct {
     sw_dirichlet components[SWATHE_HMM_MOST_COMPONENTS];
 } sw_mixture;
 
+static inline double sw_column_total(const sw_column counts, int letters) {
+    double total = 0;
+    for (int a = 0; a < letters; a++) total += counts[a];
+    return total;
+}
+
 /* Call it after setting weights or alphas. */
 void sw_mixture_settle(sw_mixture *mixture);
 
@@ -30,8 +38,8 @@ double sw_mixture_blame(const sw_mixture *mixture, const sw_column counts, doubl
 void sw_mixture_estimate(const sw_mixture *mixture, sw_column column);
 
 /* Fits out->count components over out->letters by expectation maximisation. Columns must not be empty. */
-swathe_status sw_mixture_fit(const sw_column *columns, size_t count, const swathe_observer *observer, sw_mixture *out,
-                             swathe_error *err);
+swathe_status sw_mixture_fit(const sw_column *columns, size_t count, int threads, const swathe_observer *observer,
+                             sw_mixture *out, swathe_error *err);
 
 /* Easel's format: the numbers of letters and components, then each one's weight and alphas in alphabetical order. */
 swathe_status sw_mixture_read(const char *path, sw_mixture *out, swathe_error *err);

@@ -63,8 +63,5 @@ bool sw_hmm_put(const swathe_hmm *model, sw_text *text) {
 
 swathe_status swathe_hmm_write(const swathe_hmm *model, const char *path, swathe_error *err) {
     sw_text text = {0};
-    const swathe_status status =
-        sw_hmm_put(model, &text) ? sw_output_save(path, text.at, text.count, err) : sw_fail_memory(err);
-    free(text.at);
-    return status;
+    return sw_output_save_text(path, &text, sw_hmm_put(model, &text), err);
 }

@@ -149,8 +149,6 @@ static swathe_status end_search(void *context, void *block, swathe_error *err) {
     return sw_progress_add(&((finder *)context)->progress, 1, err);
 }
 
-static void release_nothing(void *block) { (void)block; }
-
 /* A best score follows Gumbel's law. Its scale is taken one standard error high, since few shuffles can understate it,
  * and as at least 1, which is that of any log odds. */
 static void judge(const finder *d) {
@@ -183,8 +181,8 @@ static swathe_status run_searches(finder *d, swathe_error *err) {
                                       : letters * BYTES_PER_LETTER + longest * BYTES_PER_LETTER_OF_LONGEST;
     const uint64_t fitting = sw_memory_allowed() / 2 / each;
     const int threads = sw_threads_for(options->threads, fitting);
-    const swathe_status status = sw_pipeline_run(
-        &(sw_pipeline){d, threads, sizeof(int), begin_search, run_search, end_search, release_nothing}, err);
+    const swathe_status status =
+        sw_pipeline_run(&(sw_pipeline){d, threads, sizeof(int), begin_search, run_search, end_search, NULL}, err);
     if (d->progress.cancelled) return sw_progress_add(&d->progress, 0, err); /* a search only knows that it failed */
     if (status != SWATHE_OK || d->motifs->count) return status;
     return by_patterns

@@ -260,7 +260,7 @@ static void fitting_recovers_a_mixture(void **state) {
         }
     }
     swathe_error err;
-    assert_ok(sw_mixture_fit((const sw_column *)columns, COLUMNS, &(swathe_observer){0}, &fitted, &err), err);
+    assert_ok(sw_mixture_fit((const sw_column *)columns, COLUMNS, 2, NULL, &fitted, &err), err);
     const int first = fitted.components[1].weight > 0.5;
     assert_near(fitted.components[first].weight, 2.0 / 3, 0.02);
     for (int c = 0; c < 2; c++)
