@@ -5,12 +5,16 @@
 /* The compiler makes one vector of such a loop, unless it has unrolled it first. */
 #define EACH_LANE(width) _Pragma("GCC unroll 1") for (size_t l = 0; l < lanes_of(width); l++)
 
+#define EACH_HELD(count) _Pragma("GCC unroll 4") for (size_t slot = 0; slot < (count); slot++)
+
 /* Narrow rows get code of their own, without inner loops. */
 #define BY_WIDTH(chain, function, ...)                                                                                 \
     ((chain)->width == 2                ? function(2, __VA_ARGS__)                                                     \
      : (chain)->width == 4              ? function(4, __VA_ARGS__)                                                     \
      : (chain)->width <= SW_CHAIN_LANES ? function(SW_CHAIN_LANES, __VA_ARGS__)                                        \
                                         : function((chain)->width, __VA_ARGS__))
+
+enum { MOST_HELD = 4 };
 
 SPECIALISED size_t lanes_of(size_t width) { return width < SW_CHAIN_LANES ? width : SW_CHAIN_LANES; }
 SPECIALISED double join(bool sum, double a, double b) { return sum ? a + b : a > b ? a : b; }
@@ -54,18 +58,24 @@ SPECIALISED bool rescale(size_t width, double *row, double *scale, int64_t *bits
 }
 
 SPECIALISED bool weigh_back_as(size_t width, bool sum, sw_chain c, sw_chain_stretch s, int64_t *bits) {
-    /* A row of two is held as it is made, since it would take longer to come back from memory. */
-    double x = s.weights[s.steps * width], y = s.weights[s.steps * width + 1];
+    /* A short row is held as it is made, since it would take longer to come back from memory. */
+    const size_t kept = width <= MOST_HELD ? width : 0;
+    double held[MOST_HELD];
+    EACH_HELD(kept) held[slot] = s.weights[s.steps * width + slot];
     for (size_t i = s.steps; i--;) {
         const double *table = c.backward + sw_chain_table(&c, width, s.codes[i], s.codes[i + 1]);
-        double *row = s.weights + i * width;
-        if (width == 2) {
-            const double first = join(sum, table[0] * x, table[2] * y);
-            row[1] = y = join(sum, table[1] * x, table[3] * y), row[0] = x = first;
-        } else multiply(width, sum, table, row + width, row);
+        double *row = s.weights + i * width, next[MOST_HELD];
+        if (!kept) multiply(width, sum, table, row + width, row);
+        EACH_HELD(kept) {
+            next[slot] = join(sum, table[slot] * held[0], table[width + slot] * held[1]);
+            if (kept > 2)
+                next[slot] = join(sum, next[slot],
+                                  join(sum, table[2 * width + slot] * held[2], table[3 * width + slot] * held[3]));
+        }
+        EACH_HELD(kept) row[slot] = held[slot] = next[slot];
         if (i & (c.period - 1)) continue;
         if (!rescale(width, row, s.scales + i, bits)) return false;
-        x = row[0], y = row[1];
+        EACH_HELD(kept) held[slot] *= s.scales[i];
     }
     return true;
 }
