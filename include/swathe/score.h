@@ -7,6 +7,9 @@
 /** No score or cost may be larger than this, of either sign. */
 enum { SWATHE_MOST_SCORE = 1 << 24 };
 
+/** What the commands score DNA with, unless told otherwise. */
+enum { SWATHE_USUAL_MATCH = 2, SWATHE_USUAL_MISMATCH = 3 };
+
 /** An alphabet of printable ASCII characters, and a score for each pair of them. Letter case never matters. In an
  *  alphabet of nucleotides T and U stand for each other; in one of amino acids with an X, so do J, O and U for X.
  *  A matrix never changes, so any number of threads may use it.

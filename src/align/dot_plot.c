@@ -35,10 +35,6 @@ static int choose_word(const swathe_matrix *matrix, const axis *x, const axis *y
     return cells <= 30 * 30 ? 1 : (int)ceil(log(200 * cells / x->bins / y->bins) / log(letters));
 }
 
-static int by_value(const void *a, const void *b) {
-    return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
-}
-
 /* With `reversed`, the words of the reverse complement, in the bins of the forward strand. */
 static bool list_words(const swathe_matrix *matrix, const axis *a, int word, bool reversed, words *list) {
     const uint64_t multiplier = 0x9e3779b97f4a7c15;
@@ -61,7 +57,7 @@ static bool list_words(const swathe_matrix *matrix, const axis *a, int word, boo
         if (clean >= word)
             list->at[list->count++] = sw_mix(hash) << BIN_BITS | (uint64_t)(middle * a->bins / s->length);
     }
-    if (list->count) qsort(list->at, list->count, sizeof *list->at, by_value);
+    if (list->count) qsort(list->at, list->count, sizeof *list->at, sw_compare_words);
     size_t kept = 0;
     for (size_t i = 0; i < list->count; i++)
         if (!kept || list->at[i] != list->at[kept - 1]) list->at[kept++] = list->at[i];

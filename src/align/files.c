@@ -10,14 +10,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum {
-    BLOCK_PAIRS = 2048,
-    BLOCK_LETTERS = 1 << 19,
-    BLOCK_CELLS = 1 << 28,
-    MOST_TIES = 100000,
-    LONGEST_TABLE = 500,
-    SHOWN_NAME = 80
-};
+enum { BLOCK_PAIRS = 2048, BLOCK_LETTERS = 1 << 19, BLOCK_CELLS = 1 << 28, MOST_TIES = 100000, LONGEST_TABLE = 500 };
 
 typedef struct {
     sw_batch batch;
@@ -77,9 +70,8 @@ static swathe_status encode_records(const job *j, const sw_reader *from, const s
         if (status == SWATHE_OK && j->options->format == SWATHE_FORMAT_SAM)
             fault = from == j->queries ? sw_sam_query_fault(named) : sw_sam_target_fault(named);
         if (status != SWATHE_OK || fault)
-            return sw_fail(err, fault ? SWATHE_ERR_FORMAT : status, "%s: record %" PRIu64 " (%.*s): %s", name_of(from),
-                           r->batch.first_number + i, sw_least(named->name_length, SHOWN_NAME), named->name,
-                           fault ? fault : reason.message);
+            return sw_blame_record(name_of(from), &r->batch, i, fault ? SWATHE_ERR_FORMAT : status,
+                                   fault ? fault : reason.message, err);
     }
     return SWATHE_OK;
 }
@@ -148,8 +140,8 @@ static swathe_status fail_pair(const job *j, const block *b, size_t q, const sw_
     const sw_named *query = &b->queries.named.at[q];
     if (status == SWATHE_ERR_ARGUMENT) return sw_fail(err, status, "%s", reason->message);
     return sw_fail(err, status, "%s: record %" PRIu64 " (%.*s) with %.*s: %s", name_of(j->queries),
-                   b->queries.batch.first_number + q, sw_least(query->name_length, SHOWN_NAME), query->name,
-                   sw_least(target->name_length, SHOWN_NAME), target->name, reason->message);
+                   b->queries.batch.first_number + q, sw_least(query->name_length, SW_SHOWN_NAME), query->name,
+                   sw_least(target->name_length, SW_SHOWN_NAME), target->name, reason->message);
 }
 
 static swathe_status align_block(const job *j, block *b, swathe_aligner *aligner, swathe_error *err) {
@@ -268,8 +260,6 @@ static const char *fault_in(const char *queries, const char *targets, const swat
     const swathe_output_format named = sw_format_of(&(swathe_output){.path = o->output});
     if (named == SWATHE_OUTPUT_BAM || named == SWATHE_OUTPUT_CRAM)
         return "BAM and CRAM are not written here; pipe SAM through samtools";
-    if (o->dot_plot && strcmp(o->dot_plot, o->output ? o->output : "-") == 0)
-        return "the dot plot and the alignments need different files";
     return NULL;
 }
 
@@ -288,8 +278,8 @@ static swathe_status hold_targets(job *j, swathe_error *err) {
 }
 
 static swathe_status open_input(const job *j, const char *path, sw_reader **out, swathe_error *err) {
-    swathe_status status = sw_output_check_distinct(j->options->output, path, err);
-    if (status == SWATHE_OK) status = sw_output_check_distinct(j->options->dot_plot, path, err);
+    const char *const outputs[] = {j->options->output ? j->options->output : "-", j->options->dot_plot};
+    const swathe_status status = sw_outputs_check(outputs, SW_COUNT_OF(outputs), path, err);
     return status == SWATHE_OK ? sw_reader_open(path, (sw_reader_rules){.longest = SWATHE_ALIGN_LONGEST}, out, err)
                                : status;
 }

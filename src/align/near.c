@@ -7,8 +7,6 @@
 
 enum { DEAREST_LOSS = 255 }; /* beyond this, most fronts would be empty */
 
-static int32_t common_divisor(int32_t a, int32_t b) { return b ? common_divisor(b, a % b) : a; }
-
 sw_losses sw_losses_of(const swathe_aligner *aligner) {
     const swathe_align_options *o = &aligner->options;
     const sw_rules *rules = &aligner->rules;
@@ -19,7 +17,7 @@ sw_losses sw_losses_of(const swathe_aligner *aligner) {
         return (sw_losses){0};
     const int32_t mismatch = 2 * (scores[0] - scores[1]), open = 2 * rules->open[0];
     const int32_t extend = 2 * rules->extend[0] + rules->gain;
-    const int32_t unit = common_divisor(common_divisor(mismatch, open), extend);
+    const int32_t unit = sw_common_divisor(sw_common_divisor(mismatch, open), extend);
     if (!extend || sw_most(mismatch, open + extend) / unit > DEAREST_LOSS) return (sw_losses){0};
     return (sw_losses){unit, mismatch / unit, open / unit, extend / unit};
 }

@@ -6,9 +6,10 @@
 
 #include <stdlib.h>
 
-static const size_t MOST_BATCH_BYTES = (size_t)64
-                                       << 20; /* a job whose batch would be larger goes to a kernel with fewer lanes */
-enum { LONGEST_NARROW_JOB = 1500 };           /* a longer one that has lost much so far is unlikely to fit 8 bits */
+enum {
+    MOST_BATCH_BYTES = 64 << 20, /* a job whose batch would be larger goes to a kernel with fewer lanes */
+    LONGEST_NARROW_JOB = 1500    /* a longer one that has lost much so far is unlikely to fit 8 bits */
+};
 
 /* One lane of a filled batch. */
 typedef struct {

@@ -44,6 +44,11 @@ static inline bool sw_append(sw_text *text, const void *bytes, size_t size) {
 /* Appends formatted text, and keeps a NUL after it that is not counted. */
 __attribute__((format(printf, 2, 3))) bool sw_appendf(sw_text *text, const char *format, ...);
 
+/* For qsort: uint64_t in ascending order. */
+static inline int sw_compare_words(const void *a, const void *b) {
+    return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
+}
+
 #define SW_COUNT_OF(fixed_array) (sizeof(fixed_array) / sizeof *(fixed_array))
 #define SW_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define SW_MAX(a, b) ((a) > (b) ? (a) : (b))

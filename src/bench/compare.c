@@ -96,10 +96,7 @@ static swathe_status write_table(const comparison *c, const char *path, swathe_e
         for (size_t m = 0; m < c->count; m++)
             done &= sw_appendf(&text, r->values[m] > 0 ? "\t%.2f" : "\t-", r->values[m]);
     }
-    swathe_status status =
-        done && sw_appendf(&text, "\n") ? sw_output_save(path, text.at, text.count, err) : sw_fail_memory(err);
-    free(text.at);
-    return status;
+    return sw_output_save_text(path, &text, done && sw_appendf(&text, "\n"), err);
 }
 
 static bool is_charted(const row *r) { return r->tier == BEST && !strchr(r->name, '/'); }
@@ -145,11 +142,11 @@ swathe_status swathe_bench_compare(const char *const *paths, size_t count, const
                                    swathe_error *err) {
     if (!count || count > MOST_MACHINES)
         return sw_fail(err, SWATHE_ERR_ARGUMENT, "expected from 1 to %d JSON files to compare", MOST_MACHINES);
+    const char *const outputs[] = {table ? table : "-", chart};
     comparison c = {0};
     swathe_status status = SWATHE_OK;
     for (size_t i = 0; status == SWATHE_OK && i < count; i++) {
-        status = sw_output_check_distinct(table, paths[i], err);
-        if (status == SWATHE_OK) status = sw_output_check_distinct(chart, paths[i], err);
+        status = sw_outputs_check(outputs, SW_COUNT_OF(outputs), paths[i], err);
         if (status == SWATHE_OK) status = add_machine(&c, paths[i], err);
     }
     if (status == SWATHE_OK && chart) status = draw_chart(&c, chart, err);

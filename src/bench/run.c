@@ -113,6 +113,8 @@ swathe_status swathe_bench_run(const swathe_bench_options *options, swathe_error
     double *values = calloc(cases.count + 1, sizeof *values);
     if (status == SWATHE_OK)
         status = values ? keep_matching(&cases, options->only ? options->only : "", err) : sw_fail_memory(err);
+    if (status == SWATHE_OK)
+        status = sw_outputs_check((const char *const[]){options->table, options->json}, 2, NULL, err);
     /* Opened first, so that a bad path is not found only after all the work. */
     if (status == SWATHE_OK && options->json) status = sw_output_open(&json, options->json, err);
     const bool json_displaces_table = json.name && strcmp(options->json, "-") == 0 && !options->table;

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <swathe/align_files.h>
 
-enum { UNSET = -1, USUAL_MATCH = 2, USUAL_MISMATCH = 3, MOST = SWATHE_MOST_SCORE };
+enum { UNSET = -1, MOST = SWATHE_MOST_SCORE };
 
 typedef struct {
     swathe_align_files_options files;
@@ -88,7 +88,7 @@ static swathe_status parse_free_ends(const char *list, unsigned *ends, swathe_er
 }
 
 static swathe_status make_matrix(const settings *s, swathe_matrix **matrix, swathe_error *err) {
-    const int match = or_else(s->match, USUAL_MATCH), mismatch = or_else(s->mismatch, USUAL_MISMATCH);
+    const int match = or_else(s->match, SWATHE_USUAL_MATCH), mismatch = or_else(s->mismatch, SWATHE_USUAL_MISMATCH);
     if (s->matrix) return swathe_matrix_load(s->matrix, matrix, err);
     if (!s->alphabet || strcasecmp(s->alphabet, "dna") == 0 || strcasecmp(s->alphabet, "rna") == 0)
         return swathe_matrix_dna(match, mismatch, matrix, err);
@@ -115,11 +115,12 @@ static swathe_status run(void *context, const cli_arguments *arguments, swathe_e
     swathe_gaps *gaps = &s->files.align.gaps;
     swathe_matrix *matrix = NULL;
     int32_t *table = NULL;
+    const char *const outputs[] = {s->files.output, s->files.dot_plot};
     const char *conflict = conflict_in(s);
     swathe_status status = conflict ? sw_fail(err, SWATHE_ERR_ARGUMENT, "%s", conflict) : make_matrix(s, &matrix, err);
     set_options(s, matrix);
-    if (status == SWATHE_OK) status = sw_output_check_distinct(s->files.output, s->matrix, err);
-    if (status == SWATHE_OK) status = sw_output_check_distinct(s->files.output, s->gap_table, err);
+    if (status == SWATHE_OK) status = sw_outputs_check(outputs, SW_COUNT_OF(outputs), s->matrix, err);
+    if (status == SWATHE_OK) status = sw_outputs_check(outputs, SW_COUNT_OF(outputs), s->gap_table, err);
     if (status == SWATHE_OK) status = parse_free_ends(s->free_ends, &s->files.align.free_ends, err);
     if (status == SWATHE_OK && s->gap_table)
         status = swathe_gap_table_read(s->gap_table, &table, &gaps->table_length, err);

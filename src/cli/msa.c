@@ -9,7 +9,7 @@
 
 #include <inttypes.h>
 
-enum { UNSET = -1, USUAL_MATCH = 2, USUAL_MISMATCH = 3, MOST = SWATHE_MOST_SCORE };
+enum { UNSET = -1, MOST = SWATHE_MOST_SCORE };
 enum { ANY_TYPE, PROTEIN, DNA };
 
 typedef struct {
@@ -73,7 +73,7 @@ static swathe_status read_rows(const settings *s, const char *path, bool aligned
 
 static swathe_status load_scores(const settings *s, bool nucleotide, swathe_matrix **matrix, swathe_gaps *gaps,
                                  swathe_error *err) {
-    const int match = or_else(s->match, USUAL_MATCH), mismatch = or_else(s->mismatch, USUAL_MISMATCH);
+    const int match = or_else(s->match, SWATHE_USUAL_MATCH), mismatch = or_else(s->mismatch, SWATHE_USUAL_MISMATCH);
     swathe_status status = sw_output_check_distinct(s->output, s->matrix, err);
     if (status != SWATHE_OK) return status;
     if (s->matrix) status = swathe_matrix_load(s->matrix, matrix, err);

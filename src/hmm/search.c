@@ -75,7 +75,8 @@ static swathe_status take_piece(search *s, block *b, swathe_error *err) {
             : encode(s, s->offset, length, &b->arena, &piece.target, &reason);
     if (status == SWATHE_ERR_FORMAT) /* again from the start, for the message to have the right position */
         status = encode(s, 0, s->offset + length, &b->arena, &piece.target, &reason);
-    if (status != SWATHE_OK) return sw_fail_record(s->database.name, &s->batch, s->record, status, &reason, err);
+    if (status != SWATHE_OK)
+        return sw_blame_record(s->database.name, &s->batch, s->record, status, reason.message, err);
     if (!piece.name || !piece.description || !sw_push(&b->pieces, piece)) return sw_fail_memory(err);
     s->offset += dna ? SW_PIECE_LETTERS : length;
     if (s->offset >= r->length) s->offset = 0, s->record++, s->size.records++, s->size.letters += r->length;

@@ -63,7 +63,7 @@ static swathe_status evolve_all(sw_reader *reader, const swathe_matrix_recipe *r
             sw_census census = {0};
             sw_census_add(&census, batch.text.at + batch.records.at[i].letters, batch.records.at[i].length);
             if ((status = sw_census_check(census, m.alphabet->standard == SW_BASES, &reason)) != SWATHE_OK)
-                status = sw_fail_record(sw_source_name(source), &batch, i, status, &reason, err);
+                status = sw_blame_record(sw_source_name(source), &batch, i, status, reason.message, err);
             else if (!put_evolved(&m, batch.text.at, &batch.records.at[i], &text)) status = sw_fail_memory(err);
         }
         if (status == SWATHE_OK) status = sw_output_write(output, text.at, text.count, err);

@@ -1,1 +1,1 @@
-library_sources += files('build.c', 'counts.c', 'evolve.c', 'pam.c')
+library_sources += files('build.c', 'counts.c', 'describe.c', 'evolve.c', 'pam.c')

@@ -41,7 +41,7 @@ static swathe_status choose_alphabet(scanner *s, swathe_error *err) {
         return sw_fail(err, SWATHE_ERR_ARGUMENT, "the motifs are of %s", dna ? "DNA" : "proteins");
     swathe_error reason;
     if (!given && sw_census_check(census, dna, &reason) != SWATHE_OK)
-        return sw_fail_record(file_of(s), &s->batch, 0, SWATHE_ERR_FORMAT, &reason, err);
+        return sw_blame_record(file_of(s), &s->batch, 0, SWATHE_ERR_FORMAT, reason.message, err);
     s->plan.strands = dna && !s->options->one_strand && !s->plan.motifs->one_strand ? 2 : 1;
     swathe_matrix *any;
     swathe_status status = dna ? swathe_matrix_dna(1, 1, &any, err) : swathe_matrix_load("BLOSUM62", &any, err);

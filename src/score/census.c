@@ -1,9 +1,7 @@
 #include "score/census.h"
 
 #include "base/error.h"
-#include "score/matrix.h"
-
-#include <inttypes.h>
+#include "score/iupac.h"
 
 void sw_census_add(sw_census *census, const char *letters, size_t length) {
     size_t counts[256] = {0};
@@ -41,12 +39,4 @@ swathe_status sw_census_check(sw_census census, bool dna, swathe_error *err) {
         return SWATHE_OK;
     return sw_fail(err, SWATHE_ERR_FORMAT, "this looks like %s, but %s is needed here", dna ? "protein" : "DNA",
                    dna ? "DNA" : "protein");
-}
-
-swathe_status sw_fail_record(const char *file, const sw_batch *batch, size_t record, swathe_status status,
-                             const swathe_error *reason, swathe_error *err) {
-    enum { SHOWN_NAME = 80 };
-    const sw_record *r = &batch->records.at[record];
-    return sw_fail(err, status, "%s: record %" PRIu64 " (%.*s): %s", file, batch->first_number + record,
-                   (int)SW_MIN(r->name_length, SHOWN_NAME), batch->text.at + r->name, reason->message);
 }

@@ -17,8 +17,4 @@ bool sw_census_is_dna(sw_census census);
 /* Refuses letters that are clearly of the other kind. `err` holds just the reason, for the caller to say where. */
 swathe_status sw_census_check(sw_census census, bool dna, swathe_error *err);
 
-/* Says where such a reason applies: "file: record N (name): reason". */
-swathe_status sw_fail_record(const char *file, const sw_batch *batch, size_t record, swathe_status status,
-                             const swathe_error *reason, swathe_error *err);
-
 #endif

@@ -2,7 +2,7 @@
 
 #include "base/array.h"
 #include "base/error.h"
-#include "score/matrix.h"
+#include "score/iupac.h"
 
 swathe_status sw_genetic_code(int number, char code[64], swathe_error *err) {
     /* NCBI's tables, as their differences from the first: each is a codon and its amino acid. */

@@ -1,6 +1,7 @@
 #include "score/matrix.h"
 
 #include "base/error.h"
+#include "score/alphabet.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -12,18 +13,6 @@
 /* Not the C library's, which follow the caller's locale. */
 static char upper(char c) { return c >= 'a' && c <= 'z' ? (char)(c - 'a' + 'A') : c; }
 static bool is_alphabetic(char c) { return upper(c) >= 'A' && upper(c) <= 'Z'; }
-
-static const char BY_BASES[] = "ACMGRSVTWYHKDBN";
-
-unsigned sw_iupac_bases(char code) {
-    const char *found = code ? strchr(BY_BASES, upper(code) == 'U' ? 'T' : upper(code)) : NULL;
-    return found ? (unsigned)(found - BY_BASES) + 1 : 0;
-}
-
-char sw_iupac_complement(char code) {
-    const unsigned bases = sw_iupac_bases(code);
-    return bases ? BY_BASES[((bases & 1) << 3 | (bases & 2) << 1 | (bases & 4) >> 1 | bases >> 3) - 1] : code;
-}
 
 static bool has(const swathe_matrix *m, char letter) { return m->codes.of_byte[(uint8_t)letter] != SW_NOT_A_LETTER; }
 
@@ -61,7 +50,7 @@ static swathe_status set_alphabet(swathe_matrix *m, const char *letters, swathe_
     for (int code = 0; m->nucleotide && code < m->size; code++) {
         const unsigned bases = sw_iupac_bases(m->letters[code]);
         m->ambiguous[code] = __builtin_popcount(bases) != 1;
-        m->bases[code] = BY_BASES[(bases ? bases : 15) - 1];
+        m->bases[code] = bases ? sw_iupac_code(bases) : 'N';
     }
     if (m->nucleotide) add_alias(m, 'U', 'T'), add_alias(m, 'T', 'U');
     else if (has_all(m, "ACDEFGHIKLMNPQRSTVWY")) add_alias(m, 'J', 'X'), add_alias(m, 'O', 'X'), add_alias(m, 'U', 'X');
@@ -131,7 +120,7 @@ static swathe_status from_match(const char *letters, bool iupac, int match, int 
 }
 
 swathe_status swathe_matrix_dna(int match, int mismatch, swathe_matrix **out, swathe_error *err) {
-    return from_match("ACGTNRYSWKMBDHV", true, match, mismatch, out, err);
+    return from_match(SW_DNA_LETTERS, true, match, mismatch, out, err);
 }
 
 swathe_status swathe_matrix_identity(const char *letters, int match, int mismatch, swathe_matrix **out,

@@ -2,6 +2,7 @@
 #ifndef SW_SCORE_MATRIX_H
 #define SW_SCORE_MATRIX_H
 
+#include "score/iupac.h"
 #include "simd/pairs.h"
 
 #include <swathe/score.h>
@@ -29,11 +30,10 @@ typedef struct {
 /* Ends with a NULL name. */
 extern const sw_builtin_matrix sw_builtin_matrices[];
 
-/* The bases that an IUPAC code stands for, with A, C, G and T as bits 0 to 3; 0 for any other character. */
-unsigned sw_iupac_bases(char code);
-
-/* The IUPAC code of the opposite strand; any other character is returned as it is. */
-char sw_iupac_complement(char code);
+/* The greatest unit of which both scores are multiples; 0 if both are 0. */
+static inline int32_t sw_common_divisor(int32_t a, int32_t b) {
+    return b ? sw_common_divisor(b, a % b) : a < 0 ? -a : a;
+}
 
 swathe_status sw_matrix_read(const char *path, swathe_matrix **out, swathe_error *err);
 

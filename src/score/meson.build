@@ -3,6 +3,7 @@ library_sources += files(
   'builtin.c',
   'census.c',
   'genetic.c',
+  'iupac.c',
   'matrix.c',
   'published.c',
   'read.c',

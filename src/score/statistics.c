@@ -44,8 +44,6 @@ double sw_expected_score(const swathe_matrix *matrix) {
     return sum;
 }
 
-static int common_divisor(int a, int b) { return b ? common_divisor(b, a % b) : abs(a); }
-
 /* Karlin and Altschul's sum over k of (E[exp(lambda S); S < 0] + P(S >= 0)) / k, where S adds k scores.
  * Negative when out of memory. */
 static double ladder_sum(sw_score_chances s, double lambda) {
@@ -75,7 +73,7 @@ swathe_status sw_ungapped_statistics(const swathe_matrix *matrix, swathe_statist
     int lowest = 0, highest = 0, unit = 0;
     for (int i = 0; i < count * count; i++) {
         const int score = sw_matrix_row(matrix, i / count)[i % count];
-        lowest = SW_MIN(lowest, score), highest = SW_MAX(highest, score), unit = common_divisor(unit, score);
+        lowest = SW_MIN(lowest, score), highest = SW_MAX(highest, score), unit = sw_common_divisor(unit, score);
     }
     if (highest <= 0)
         return sw_fail(err, SWATHE_ERR_ARGUMENT, "the matrix has no valid statistics: no score is positive");

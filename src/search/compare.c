@@ -15,20 +15,19 @@ enum {
 
 swathe_status sw_comparer_create(sw_comparer *c, const sw_scoring *scoring, const sw_queries *queries,
                                  swathe_error *err) {
-    *c = (sw_comparer){.pairing.queries = queries};
-    return sw_gapped_create(&c->pairing.gapped, scoring, err);
+    *c = (sw_comparer){.pair.queries = queries};
+    return sw_gapped_create(&c->pair.gapped, scoring, err);
 }
 
 void sw_comparer_free(sw_comparer *c) {
-    sw_gapped_free(&c->pairing.gapped);
-    void *arrays[] = {c->pairing.boxes.at, c->pairing.open.at, c->seeder.diagonals.at,
-                      c->seeder.seeds.at,  c->windows.at,      c->lanes.at,
-                      c->order.at,         c->anchors.at};
+    sw_gapped_free(&c->pair.gapped);
+    void *arrays[] = {c->pair.boxes.at, c->pair.open.at, c->seeder.diagonals.at, c->seeder.seeds.at, c->windows.at,
+                      c->lanes.at,      c->order.at,     c->anchors.at};
     for (size_t i = 0; i < SW_COUNT_OF(arrays); i++) free(arrays[i]);
 }
 
-static sw_pairing *pair_with(sw_comparer *c, const sw_comparison *job, uint32_t target, double gate_rate) {
-    sw_pairing *p = &c->pairing;
+static sw_pair_search *pair_with(sw_comparer *c, const sw_comparison *job, uint32_t target, double gate_rate) {
+    sw_pair_search *p = &c->pair;
     p->target = &job->targets[target], p->number = job->first_number + target;
     p->most_rate = job->most_rate, p->gate_rate = gate_rate, p->found = job->found;
     return p;
@@ -38,10 +37,7 @@ static int32_t whole_steps(int64_t length) {
     return (int32_t)((length + SW_SCAN_STEP - 1) / SW_SCAN_STEP * SW_SCAN_STEP);
 }
 
-static int descending(const void *a, const void *b) {
-    const uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
-    return (x < y) - (x > y);
-}
+static int descending(const void *a, const void *b) { return sw_compare_words(b, a); }
 
 /* Queues the windows for the scan, longest first. Each begins at a multiple of the step, and ends at one or with its
  * target. */
@@ -61,7 +57,7 @@ static bool queue_windows(sw_comparer *c, const sw_comparison *job) {
 }
 
 static bool scan_windows(sw_comparer *c) {
-    sw_gapped *g = &c->pairing.gapped;
+    sw_gapped *g = &c->pair.gapped;
     void *memory = sw_kernel_memory(g->local, sw_scan_memory(&g->frame->scan));
     if (memory) sw_scan_kernels_for(g->scoring->tier)->scan(&g->frame->scan, c->lanes.at, c->lanes.count, memory);
     return memory;
@@ -69,7 +65,7 @@ static bool scan_windows(sw_comparer *c) {
 
 static double rate_of_window(const sw_comparer *c, const sw_comparison *job, const sw_window *window, double most) {
     const uint32_t score = c->lanes.at[window->lane].score;
-    return score == SW_SCAN_TOP ? 0 : sw_rate_of(&c->pairing, score, job->targets[window->target].encoded.length, most);
+    return score == SW_SCAN_TOP ? 0 : sw_rate_of(&c->pair, score, job->targets[window->target].encoded.length, most);
 }
 
 /* Cuts long targets into pieces, so that they fill the lanes. These overlap by the most that an alignment can span. */
@@ -109,14 +105,14 @@ static swathe_status align_good_pieces(sw_comparer *c, const sw_comparison *job,
 }
 
 swathe_status sw_compare_exhaustively(sw_comparer *c, const sw_comparison *job, swathe_error *err) {
-    const sw_queries *queries = c->pairing.queries;
+    const sw_queries *queries = c->pair.queries;
     swathe_status status = SWATHE_OK;
     int32_t longest = 0, overlap = 0;
     for (size_t t = 0; t < job->count; t++) longest = sw_most(longest, job->targets[t].encoded.length);
     for (size_t f = 0; status == SWATHE_OK && f < queries->frames.count; f++) {
         if (queries->queries.at[queries->frames.at[f].query].finished) continue;
-        c->pairing.gapped.frame = &queries->frames.at[f];
-        const int32_t needed = overlap_for(&c->pairing.gapped, longest);
+        c->pair.gapped.frame = &queries->frames.at[f];
+        const int32_t needed = overlap_for(&c->pair.gapped, longest);
         if ((needed != overlap && !cut_targets(c, job, overlap = needed)) || !scan_windows(c))
             return sw_fail_memory(err);
         status = align_good_pieces(c, job, err);
@@ -141,9 +137,9 @@ static bool run_gate(sw_comparer *c, const sw_comparison *job, const sw_seed *se
 static swathe_status align_seeds_of_frame(sw_comparer *c, const sw_comparison *job, sw_seed *seeds, size_t count,
                                           swathe_error *err) {
     const size_t rows = seeds->frame->scan.length;
-    const bool proteins = !c->pairing.gapped.scoring->matrix->nucleotide, gated = proteins && rows <= LONGEST_GATED;
-    c->pairing.gapped.frame = seeds->frame;
-    if (!proteins && !sw_screen_seeds(&c->pairing.gapped, job->targets, seeds, &count)) return sw_fail_memory(err);
+    const bool proteins = !c->pair.gapped.scoring->matrix->nucleotide, gated = proteins && rows <= LONGEST_GATED;
+    c->pair.gapped.frame = seeds->frame;
+    if (!proteins && !sw_screen_seeds(&c->pair.gapped, job->targets, seeds, &count)) return sw_fail_memory(err);
     if (gated && !run_gate(c, job, seeds, count)) return sw_fail_memory(err);
     swathe_status status = SWATHE_OK;
     for (size_t first = 0, end = 0, window = 0; status == SWATHE_OK && first < count; first = end) {
@@ -154,18 +150,17 @@ static swathe_status align_seeds_of_frame(sw_comparer *c, const sw_comparison *j
         for (; gated && window < c->windows.count && c->windows.at[window].target == target; window++)
             gate_rate = fmin(gate_rate, rate_of_window(c, job, &c->windows.at[window], job->most_gate_rate));
         if (gate_rate > job->most_gate_rate) continue;
-        sw_pairing *pairing = pair_with(c, job, target, gate_rate);
+        sw_pair_search *pair = pair_with(c, job, target, gate_rate);
         status = gated && rows * (size_t)columns <= LARGEST_DIVIDED
-                     ? sw_pair_divide(pairing, (sw_range){0, columns}, seeds + first, end - first, err)
-                     : sw_pair_extend(pairing, seeds + first, end - first, err);
+                     ? sw_pair_divide(pair, (sw_range){0, columns}, seeds + first, end - first, err)
+                     : sw_pair_extend(pair, seeds + first, end - first, err);
     }
     return status;
 }
 
 swathe_status sw_compare_seeded(sw_comparer *c, const sw_comparison *job, const sw_word_table *table,
                                 swathe_error *err) {
-    if (!sw_find_seeds(&c->seeder, c->pairing.gapped.scoring, table, job->targets, job->count))
-        return sw_fail_memory(err);
+    if (!sw_find_seeds(&c->seeder, c->pair.gapped.scoring, table, job->targets, job->count)) return sw_fail_memory(err);
     sw_seed *seeds = c->seeder.seeds.at;
     swathe_status status = SWATHE_OK;
     for (size_t first = 0, end = 0, count = c->seeder.seeds.count; status == SWATHE_OK && first < count; first = end) {
@@ -176,16 +171,16 @@ swathe_status sw_compare_seeded(sw_comparer *c, const sw_comparison *job, const 
 }
 
 swathe_status sw_compare_anchored(sw_comparer *c, const sw_comparison *job, uint64_t *matches, swathe_error *err) {
-    const sw_queries *queries = c->pairing.queries;
+    const sw_queries *queries = c->pair.queries;
     swathe_status status = SWATHE_OK;
     for (uint32_t t = 0; status == SWATHE_OK && t < job->count; t++) {
         c->anchors.count = 0;
-        if (!sw_find_anchors(&c->pairing.gapped.scoring->pattern, job->targets[t].encoded, &c->anchors))
+        if (!sw_find_anchors(&c->pair.gapped.scoring->pattern, job->targets[t].encoded, &c->anchors))
             return sw_fail_memory(err);
         *matches += c->anchors.count;
         for (size_t f = 0; status == SWATHE_OK && c->anchors.count && f < queries->frames.count; f++) {
             if (!queries->frames.at[f].anchor_count) continue;
-            c->pairing.gapped.frame = &queries->frames.at[f];
+            c->pair.gapped.frame = &queries->frames.at[f];
             status = sw_pair_anchor(pair_with(c, job, t, 0), c->anchors.at, c->anchors.count, err);
         }
     }

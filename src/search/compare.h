@@ -21,7 +21,7 @@ typedef struct {
 
 /* One thread's workspace. Release it with sw_comparer_free, even after a failure. */
 typedef struct {
-    sw_pairing pairing;
+    sw_pair_search pair;
     sw_seeder seeder;
     SW_ARRAY(sw_window) windows;
     SW_ARRAY(sw_scan_target) lanes;

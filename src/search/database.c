@@ -65,7 +65,7 @@ static swathe_status encode_targets(const pass *p, block *b, swathe_error *err) 
                                              SWATHE_SEARCH_LONGEST_PROTEIN)
                                    : sw_matrix_encode(s->matrix, sw_pair_kernels_for(s->tier), target->letters,
                                                       r->length, codes, &target->encoded.plain, &reason);
-        if (status != SWATHE_OK) return sw_fail_record(p->database->name, &b->batch, i, status, &reason, err);
+        if (status != SWATHE_OK) return sw_blame_record(p->database->name, &b->batch, i, status, reason.message, err);
         memset(codes + r->length, SW_SCAN_PADDING, SW_SCAN_STEP);
         codes += r->length + SW_SCAN_STEP;
     }

@@ -2,7 +2,6 @@ library_sources += files(
   'compare.c',
   'composition.c',
   'database.c',
-  'describe.c',
   'gapped.c',
   'hits.c',
   'iterate.c',

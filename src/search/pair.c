@@ -11,7 +11,7 @@ enum {
 };
 static const double PATTERN_CONSTANT = 0.6; /* Zhang and others' C */
 
-double sw_rate_of(const sw_pairing *p, double score, int32_t target_length, double most) {
+double sw_rate_of(const sw_pair_search *p, double score, int32_t target_length, double most) {
     const swathe_statistics *s = &p->gapped.scoring->gapped;
     const sw_frame *frame = p->gapped.frame;
     const double rows = (double)frame->scan.length,
@@ -24,16 +24,16 @@ double sw_rate_of(const sw_pairing *p, double score, int32_t target_length, doub
     return share * swathe_pair_evalue(s, score, rows, target_length);
 }
 
-static double corrected(const sw_pairing *p, const swathe_pairing *a) {
+static double corrected(const sw_pair_search *p, const swathe_pairing *a) {
     const sw_scoring *s = p->gapped.scoring;
     return s->options->correct_composition ? sw_corrected_score(s, p->gapped.frame, p->target->encoded, a) : a->score;
 }
 
-static double rate_of_alignment(const sw_pairing *p, const swathe_pairing *a) {
+static double rate_of_alignment(const sw_pair_search *p, const swathe_pairing *a) {
     return sw_rate_of(p, corrected(p, a), p->target->encoded.length, p->most_rate);
 }
 
-static swathe_status keep(sw_pairing *p, const swathe_pairing *a, double rate, swathe_error *err) {
+static swathe_status keep(sw_pair_search *p, const swathe_pairing *a, double rate, swathe_error *err) {
     const sw_found found = {p->gapped.frame, p->number, *a, .rate = rate, .gate_rate = p->gate_rate};
     return rate > p->most_rate || sw_found_add(p->found, p->gapped.scoring, p->target, found) ? SWATHE_OK
                                                                                               : sw_fail_memory(err);
@@ -54,7 +54,8 @@ static bool has_seed(sw_box box, const sw_seed *seeds, size_t count) {
     return false;
 }
 
-swathe_status sw_pair_divide(sw_pairing *p, sw_range columns, const sw_seed *seeds, size_t count, swathe_error *err) {
+swathe_status sw_pair_divide(sw_pair_search *p, sw_range columns, const sw_seed *seeds, size_t count,
+                             swathe_error *err) {
     p->boxes.count = 0;
     if (!sw_push(&p->boxes, (sw_box){{0, p->gapped.frame->named.encoded.length}, columns})) return sw_fail_memory(err);
     swathe_status status = SWATHE_OK;
@@ -76,14 +77,14 @@ swathe_status sw_pair_divide(sw_pairing *p, sw_range columns, const sw_seed *see
     return status;
 }
 
-static void close_before(sw_pairing *p, int32_t column) {
+static void close_before(sw_pair_search *p, int32_t column) {
     size_t kept = 0;
     for (size_t i = 0; i < p->open.count; i++)
         if (p->open.at[i].box.columns.end + LONGEST_RETURN > column) p->open.at[kept++] = p->open.at[i];
     p->open.count = kept;
 }
 
-static bool is_explained(const sw_pairing *p, const sw_seed *seed) {
+static bool is_explained(const sw_pair_search *p, const sw_seed *seed) {
     const int32_t diagonal = seed->column - seed->row;
     for (size_t i = 0; i < p->open.count; i++) {
         const sw_open_alignment *open = &p->open.at[i];
@@ -95,7 +96,7 @@ static bool is_explained(const sw_pairing *p, const sw_seed *seed) {
 }
 
 /* Of alignments that start or end at the same pair, only the best is kept. */
-static swathe_status offer(sw_pairing *p, const swathe_pairing *a, double rate, swathe_error *err) {
+static swathe_status offer(sw_pair_search *p, const swathe_pairing *a, double rate, swathe_error *err) {
     sw_open_alignment new = {box_of(a), INT32_MAX, INT32_MIN, a->score,
                              rate > p->most_rate ? SIZE_MAX : p->found->count};
     for (size_t i = 0; i < p->open.count; i++) {
@@ -113,7 +114,7 @@ static swathe_status offer(sw_pairing *p, const swathe_pairing *a, double rate, 
     return sw_push(&p->open, new) ? keep(p, a, rate, err) : sw_fail_memory(err);
 }
 
-swathe_status sw_pair_extend(sw_pairing *p, const sw_seed *seeds, size_t count, swathe_error *err) {
+swathe_status sw_pair_extend(sw_pair_search *p, const sw_seed *seeds, size_t count, swathe_error *err) {
     swathe_status status = SWATHE_OK;
     p->open.count = 0;
     for (const sw_seed *seed = seeds; status == SWATHE_OK && seed < seeds + count; seed++) {
@@ -128,7 +129,7 @@ swathe_status sw_pair_extend(sw_pairing *p, const sw_seed *seeds, size_t count, 
     return status;
 }
 
-swathe_status sw_pair_anchor(sw_pairing *p, const sw_range *anchors, size_t count, swathe_error *err) {
+swathe_status sw_pair_anchor(sw_pair_search *p, const sw_range *anchors, size_t count, swathe_error *err) {
     const sw_frame *frame = p->gapped.frame;
     const double trials = (double)p->queries->queries.at[frame->query].anchors;
     swathe_status status = SWATHE_OK;

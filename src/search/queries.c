@@ -5,8 +5,6 @@
 
 #include <stdlib.h>
 
-enum { SHOWN_NAME = 80 };
-
 void sw_queries_reset(sw_queries *q) {
     q->queries.count = q->frames.count = q->anchors.count = 0;
     sw_arena_reset(&q->memory);
@@ -91,7 +89,7 @@ static void warn_if_hopeless(const sw_queries *q, const sw_scoring *s) {
                              : NULL;
     if (reason)
         sw_notify(&s->options->observer, SWATHE_NOTICE_WARNING, "the query %.*s %s",
-                  sw_least(frame->named.name_length, SHOWN_NAME), frame->named.name, reason);
+                  sw_least(frame->named.name_length, SW_SHOWN_NAME), frame->named.name, reason);
 }
 
 swathe_status sw_queries_add(sw_queries *q, const sw_scoring *s, const char *name, int name_length,

@@ -38,7 +38,7 @@ static swathe_status add_queries(search *s, swathe_error *err) {
         swathe_error reason;
         swathe_status status = sw_queries_add(&s->queries, &s->scoring, s->batch.text.at + r->name, (int)r->name_length,
                                               (swathe_sequence){s->batch.text.at + r->letters, r->length}, &reason);
-        if (status != SWATHE_OK) return sw_fail_record(s->queries_name, &s->batch, i, status, &reason, err);
+        if (status != SWATHE_OK) return sw_blame_record(s->queries_name, &s->batch, i, status, reason.message, err);
     }
     return SWATHE_OK;
 }
@@ -99,11 +99,9 @@ static swathe_status check_paths(const char *queries, const char *database, cons
                                  swathe_error *err) {
     if (strcmp(queries, "-") == 0 && strcmp(database, "-") == 0)
         return sw_fail(err, SWATHE_ERR_ARGUMENT, "only one of the two files can be standard input");
-    const char *outputs[] = {o->output, o->save_profile}, *inputs[] = {queries, database};
-    swathe_status status = SWATHE_OK;
-    for (int i = 0; status == SWATHE_OK && i < 4; i++)
-        status = sw_output_check_distinct(outputs[i / 2], inputs[i % 2], err);
-    return status;
+    const char *const outputs[] = {o->output ? o->output : "-", o->save_profile};
+    const swathe_status status = sw_outputs_check(outputs, SW_COUNT_OF(outputs), queries, err);
+    return status == SWATHE_OK ? sw_outputs_check(outputs, SW_COUNT_OF(outputs), database, err) : status;
 }
 
 static swathe_status start(search *s, const char *queries, const char *database, swathe_error *err) {

@@ -4,8 +4,6 @@
 
 #include <swathe/align.h>
 
-enum { USUAL_MATCH = 2, USUAL_MISMATCH = 3 };
-
 swathe_search_options swathe_search_defaults(void) {
     return (swathe_search_options){.match = SWATHE_SEARCH_USUAL,
                                    .mismatch = SWATHE_SEARCH_USUAL,
@@ -32,8 +30,6 @@ static const char *fault_in(const swathe_search_options *o) {
     if (o->rounds < 1 || o->word < 6 || o->word > 12) return "there must be a round, and a word has 6 to 12 bases";
     if (o->matrix && scores_matches(o)) return "a matrix replaces the match and mismatch scores";
     if (o->save_profile && o->rounds < 2) return "a profile to save needs at least 2 rounds";
-    if (o->save_profile && strcmp(o->save_profile, o->output ? o->output : "-") == 0)
-        return "the profiles and the hits need different files";
     return NULL;
 }
 
@@ -43,9 +39,7 @@ swathe_status sw_search_check_options(const swathe_search_options *options, swat
 }
 
 static swathe_status check_sample(sw_sample sample, bool dna, swathe_error *err) {
-    swathe_error reason;
-    swathe_status status = sw_census_check(sample.census, dna, &reason);
-    return status == SWATHE_OK ? status : sw_fail(err, status, "%s: %s", sample.name, reason.message);
+    return sw_blame_file(sample.name, sw_census_check(sample.census, dna, err), err);
 }
 
 static swathe_status choose_kind(sw_scoring *s, sw_sample queries, sw_sample database, swathe_error *err) {
@@ -75,7 +69,8 @@ static swathe_status choose_matrix(sw_scoring *s, swathe_error *err) {
     const swathe_search_options *o = s->options;
     if (o->matrix) return sw_matrix_standardise(o->matrix, &s->matrix, err);
     if (s->kind != SWATHE_SEARCH_DNA) return swathe_matrix_load("BLOSUM62", &s->matrix, err);
-    return swathe_matrix_dna(or_usual(o->match, USUAL_MATCH), or_usual(o->mismatch, USUAL_MISMATCH), &s->matrix, err);
+    return swathe_matrix_dna(or_usual(o->match, SWATHE_USUAL_MATCH), or_usual(o->mismatch, SWATHE_USUAL_MISMATCH),
+                             &s->matrix, err);
 }
 
 swathe_status sw_scoring_choose(const swathe_search_options *options, sw_sample queries, sw_sample database,
@@ -87,7 +82,7 @@ swathe_status sw_scoring_choose(const swathe_search_options *options, sw_sample 
     if (status == SWATHE_OK) status = choose_matrix(s, err);
     if (status != SWATHE_OK) return status;
     s->gaps = swathe_align_defaults(s->matrix).gaps;
-    s->gaps.open = or_usual(options->gap_open, s->gaps.open),
+    s->gaps.open = or_usual(options->gap_open, s->gaps.open);
     s->gaps.extend = or_usual(options->gap_extend, s->gaps.extend);
     if (!s->matrix->fits_bytes || (int64_t)s->gaps.open + s->gaps.extend > INT8_MAX)
         return sw_fail(err, SWATHE_ERR_LIMIT, "in a search, scores and the cost of a one-letter gap may be at most %d",

@@ -132,12 +132,15 @@ class Align(Case):
         self.assert_refused(["align", "--matrix", "BLOSUM63", "q.fa", "t.fa"], "BLOSUM63")
         self.assert_refused(["align", "--gap-table", self.write("g", "1\n-2\n"), "q.fa", "t.fa"], "g: line 2: -2")
         self.assert_refused(["align", "q.fa", self.fasta("p.fa", ["A", "ACE"])],
-                            "p.fa: record 2 (p1): 'E' at position 3")
+                            "p.fa: record 2 (p1), line 3: 'E' at position 3")
         self.assert_refused(["align", "--gap-open", "-3", "q.fa", "t.fa"], "--gap-open -3")
         self.fasta("l.fa", ["A" * 99])
         self.assert_refused(["align", "--match", "16000000", "l.fa", "l.fa"], "(l0)", "could overflow")
         self.assert_refused(["align", "--xdrop", "5", "q.fa", "t.fa"], "extend mode")
         self.assert_refused(["align", "-o", "t.fa", "q.fa", "t.fa"], "overwrite")
+        for command in (["align", "q.fa", "t.fa", "--dotplot"], ["bench", "--json"],
+                        ["search", "--rounds", "2", "q.fa", "t.fa", "--save-profile"]):
+            self.assert_refused([*command, "./both", "-o", "both"], "two outputs")
         self.assert_refused(["align", "--ties", *[self.fasta("l.fa", ["A" * 20000])] * 2], "2^28 cells")
 
     def test_two_sequences_of_200_kb_align_in_under_200_mb(self):

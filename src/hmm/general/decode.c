@@ -1,7 +1,7 @@
 #include "hmm/general/walk.h"
 #include "io/database.h"
 #include "io/printer.h"
-#include "score/census.h"
+#include "io/reader.h"
 
 #include <stdlib.h>
 
@@ -186,7 +186,7 @@ static swathe_status decode_all(decoder *d, const char *path, swathe_error *err)
             swathe_error reason;
             d->name = batch.text.at + r->name, d->name_length = r->name_length;
             status = decode_sequence(d, batch.text.at + r->letters, r->length, &reason);
-            if (status == SWATHE_ERR_FORMAT) sw_fail_record(input.name, &batch, i, status, &reason, err);
+            if (status == SWATHE_ERR_FORMAT) sw_blame_record(input.name, &batch, i, status, reason.message, err);
             else if (status != SWATHE_OK && d->printer.status == SWATHE_OK) sw_describe(err, "%s", reason.message);
         }
     }

@@ -104,7 +104,7 @@ static swathe_status list_examples(trainer *t, swathe_error *err) {
             swathe_error reason;
             const swathe_status status =
                 sw_markov_encode(t->model, letters, b->records.at[r].length, (uint8_t *)letters, &reason);
-            if (status != SWATHE_OK) return sw_fail_record(t->file, b, r, status, &reason, err);
+            if (status != SWATHE_OK) return sw_blame_record(t->file, b, r, status, reason.message, err);
             for (sw_run run = {0}; sw_next_run((uint8_t *)letters, b->records.at[r].length, &run);
                  t->letters += run.length)
                 if (!sw_push(&t->examples, (example){run, b, r})) return sw_fail_memory(err);
@@ -137,7 +137,8 @@ static swathe_status walk_block(void *context, void *memory, int worker, swathe_
     for (const example *e = t->examples.at + b->begin; e < t->examples.at + b->end; e++) {
         swathe_error reason;
         const swathe_status status = sw_markov_walk_run(walk, e->run, &b->likelihood, &reason);
-        if (status == SWATHE_ERR_FORMAT) return sw_fail_record(t->file, e->batch, e->record, status, &reason, err);
+        if (status == SWATHE_ERR_FORMAT)
+            return sw_blame_record(t->file, e->batch, e->record, status, reason.message, err);
         if (status != SWATHE_OK) return sw_fail(err, status, "%s", reason.message);
     }
     if (t->counting) sw_markov_end_counting(walk);

@@ -54,10 +54,6 @@ static bool probe_spellings(sw_prober *prober, sw_probe probe, uint64_t word, ui
 /* Of positions, and one for the strand. */
 static unsigned key_bits(const sw_finder *f) { return f->prober.index->fm.samples.bits; }
 
-static int compare_words(const void *a, const void *b) {
-    return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
-}
-
 /* Several pieces may have found the same place. */
 static bool sort_hits(sw_finder *f) {
     const size_t count = f->hits.count;
@@ -65,7 +61,7 @@ static bool sort_hits(sw_finder *f) {
     if (!sw_reserve(&f->hits, 2 * count)) return false;
     uint64_t *hits = f->hits.at;
     if (key_bits(f) <= LONGEST_SORT_KEY) sw_sort_by_key(hits, count, key_bits(f), hits + count);
-    else qsort(hits, count, sizeof *hits, compare_words);
+    else qsort(hits, count, sizeof *hits, sw_compare_words);
     size_t kept = 1;
     for (size_t i = 1; i < count; i++)
         if (hits[i] != hits[kept - 1]) hits[kept++] = hits[i];

@@ -22,8 +22,7 @@ static const uint32_t MANY = UINT32_MAX;
 typedef struct {
     sw_kmer key;
     union {
-        uint32_t
-            arrivals[2]; /* a junction's, for each of its strands: the k-mer's that ends with it, plus 1; or MANY */
+        uint32_t arrivals[2]; /* for each strand of a junction: the k-mer's that ends with it, plus 1; or MANY */
         struct {
             uint32_t count;
             uint8_t foreign; /* SW_FOREIGN_START and _END */

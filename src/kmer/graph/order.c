@@ -30,8 +30,8 @@ bool sw_sort_pieces(sw_graph_setup *setup, sw_pieces *pieces) {
             qsort_r(order + begin, end - begin, sizeof *order, compare_heads, &(ordering){pieces, setup->k});
     }
     char *list = (char *)pieces->list.at;
-    for (size_t word = 0; word < sizeof(sw_piece);
-         word += sizeof *moved) { /* a word of each at a time needs no more room */
+    /* Moving a word of each at a time needs no more room. */
+    for (size_t word = 0; word < sizeof(sw_piece); word += sizeof *moved) {
         for (size_t i = 0; i < count; i++) moved[i] = sw_load_word(list + (uint32_t)order[i] * sizeof(sw_piece) + word);
         for (size_t i = 0; i < count; i++) memcpy(list + i * sizeof(sw_piece) + word, moved + i, sizeof *moved);
     }

@@ -49,7 +49,7 @@ static void search(const fragment *f, const sw_step *step, unsigned kinds) {
 }
 
 /* Lists the transcripts that kept up, with the read's place in each. */
-static inline void place(const fragment *f, const sw_trace *trace, int mate) {
+static inline void place(const fragment *f, const sw_read_trace *trace, int mate) {
     const swathe_transcripts *t = f->transcripts;
     sw_pseudoaligner *p = f->aligner;
     const sw_step step = p->traces.steps.at[trace->first];
@@ -76,7 +76,7 @@ static inline void place(const fragment *f, const sw_trace *trace, int mate) {
 
 bool sw_pseudoalign(const swathe_transcripts *t, sw_pseudoaligner *p, size_t first, int count,
                     swathe_strandedness strand) {
-    const sw_trace *traces = p->traces.reads + first;
+    const sw_read_trace *traces = p->traces.reads + first;
     const sw_step *steps = p->traces.steps.at;
     p->placed[0] = traces[0].first != SW_NONE, p->placed[1] = count == 2 && traces[1].first != SW_NONE;
     p->guesses.count = p->least_width = p->doubtful = 0;

@@ -7,7 +7,7 @@
 
 typedef struct {
     const sw_dna *read;
-    sw_trace *trace;
+    sw_read_trace *trace;
     sw_run run;
     uint32_t at; /* the next k-mer to settle */
     bool lost;   /* it is likely to be absent */
@@ -61,10 +61,10 @@ SPECIALISED bool compare(const swathe_transcripts *t, walker *w, unsigned k) {
 /* Lists the stretches that the agreeing k-mers pass through, as far as the unitig goes. */
 static inline bool follow(const swathe_transcripts *t, walker *w, sw_traces *out) {
     const sw_kmer_hit hit = w->hit;
-    sw_trace *trace = w->trace;
+    sw_read_trace *trace = w->trace;
     if (!sw_reserve_more(&out->steps, w->agreeing)) return false;
     uint32_t count = (uint32_t)out->steps.count, reach;
-    if (trace->first == SW_NONE) *trace = (sw_trace){count, count, w->at, hit.position, count, UINT32_MAX};
+    if (trace->first == SW_NONE) *trace = (sw_read_trace){count, count, w->at, hit.position, count, UINT32_MAX};
     else out->steps.at[trace->last].next = count;
     const sw_stretch *stretch = w->stretch;
     do {

@@ -18,11 +18,11 @@ typedef struct {
     uint32_t at;                     /* the read's first k-mer that it has, */
     uint32_t position;               /* and where */
     uint32_t narrowest, least_width; /* the step with the fewest visits */
-} sw_trace;
+} sw_read_trace;
 
 /* Starts zeroed; release it with free(steps.at). */
 typedef struct {
-    sw_trace reads[SW_TRACED_READS];
+    sw_read_trace reads[SW_TRACED_READS];
     SW_ARRAY(sw_step) steps;
 } sw_traces;
 

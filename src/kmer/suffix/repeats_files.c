@@ -60,7 +60,7 @@ static swathe_status build_tree(job *j, swathe_error *err) {
     if (status == SWATHE_OK) return sw_report(&o->observer, (swathe_progress){"sorting", "letters", letters, 1}, err);
     if (bad == SIZE_MAX) return sw_fail(err, status, "%s: %s", j->files[0], reason.message);
     const int file = bad >= firsts;
-    return sw_fail_record(j->files[file], j->batches + file, file ? bad - firsts : bad, status, &reason, err);
+    return sw_blame_record(j->files[file], j->batches + file, file ? bad - firsts : bad, status, reason.message, err);
 }
 
 static void print_place(job *j, swathe_suffix_place place) {

@@ -25,8 +25,8 @@ static inline bool pair_with_side(const swathe_suffix_tree *tree, int32_t row, i
 
 static bool list_unique_in_reference(const swathe_suffix_tree *tree, int32_t too_short, match_list *matches) {
     const int32_t reference_end = tree->starts[tree->reference_count];
-    int32_t last = -1, above = too_short,
-            below = INT32_MAX; /* what `last` shares with the reference's rows beside it */
+    int32_t last = -1;
+    int32_t above = too_short, below = INT32_MAX; /* what it shares with the reference's rows beside it */
     for (int32_t row = 0; row <= tree->rows; row++) {
         if (row < tree->rows) sw_prefetch_letter_before(tree, row);
         below = SW_MIN(below, tree->lcp[row]);

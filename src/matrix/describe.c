@@ -5,7 +5,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <swathe/matrix.h>
 
 enum { TELLING_BITS = 30 };
@@ -60,12 +59,6 @@ static bool put_scores(const swathe_matrix *matrix, sw_text *out) {
     return put && sw_appendf(out, "\n");
 }
 
-static swathe_status save(bool complete, sw_text text, const char *output, swathe_error *err) {
-    swathe_status status = complete ? sw_output_save(output, text.at, text.count, err) : sw_fail_memory(err);
-    free(text.at);
-    return status;
-}
-
 swathe_status swathe_matrix_write(const swathe_matrix *matrix, const char *output, swathe_error *err) {
     swathe_matrix *standard;
     swathe_statistics s;
@@ -78,7 +71,7 @@ swathe_status swathe_matrix_write(const swathe_matrix *matrix, const char *outpu
                              : status != SWATHE_ERR_MEMORY && sw_appendf(&text, "# %s\n", reason.message)) &&
         put_scores(matrix, &text);
     swathe_matrix_free(standard);
-    return save(put, text, output, err);
+    return sw_output_save_text(output, &text, put, err);
 }
 
 swathe_status swathe_matrix_analyse(const swathe_matrix *matrix, const swathe_gaps *gaps, const char *output,
@@ -93,7 +86,7 @@ swathe_status swathe_matrix_analyse(const swathe_matrix *matrix, const swathe_ga
         const bool put = sw_appendf(&text, "#quantity\tvalue\n") && put_ungapped(standard, &ungapped, "", &text) &&
                          (!gaps || put_gapped(gaps, &gapped, &text)) &&
                          put_targets(standard, ungapped.lambda, "", &text);
-        status = save(put, text, output, err);
+        status = sw_output_save_text(output, &text, put, err);
     }
     swathe_matrix_free(standard);
     return status;
