@@ -35,6 +35,7 @@ unit_tests = {
   'motif': [],
   'phylogeny': [],
   'mapper': [dependency('parasail-1')],
+  'progress': [],
   'read_fit': [],
   'search': [],
   'sorter': [],

@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/array.h"
+#include "base/block_progress.h"
 #include "score/matrix.h"
 #include "simd/sweep.h"
 #include "simd/wavefront.h"
@@ -32,6 +33,10 @@ struct swathe_aligner {
     sw_losses losses;
     sw_backoff narrow, wavefront;
     double usual_loss; /* per letter, that few of the last pairs in lanes exceeded; 0 if unknown */
+    /* NULL, or where long work is reported. Unless the pairs are the block's `whole` work, that only shows life. */
+    sw_block_progress *progress;
+    bool whole;
+    size_t settled; /* of the pairs */
     sw_arena codes, cigars;
     SW_ARRAY(sw_pair) pairs;
     sw_pair_list waiting, strayed;
@@ -63,10 +68,18 @@ swathe_status sw_aligner_take_pair(swathe_aligner *aligner, swathe_sequence quer
 /* What a gap costs under the options, be they a formula or a table. It may exceed SW_SCORE_LIMIT. */
 int64_t sw_aligner_gap_cost(const swathe_aligner *aligner, int32_t length);
 
-/* Aligns aligner->pairs into as many results, choosing shapes and widths. False when out of memory. */
+/* `part` is the share of the present pair that is done. False if the work was cancelled. */
+static inline bool sw_aligner_goes_on(const swathe_aligner *aligner, double part) {
+    if (!aligner->progress) return true;
+    const bool counts = aligner->whole && aligner->pairs.count;
+    return sw_block_reach(aligner->progress,
+                          counts ? ((double)aligner->settled + part) / (double)aligner->pairs.count : 0);
+}
+
+/* Aligns aligner->pairs into as many results, choosing shapes and widths. False when out of memory or cancelled. */
 bool sw_align_pairs(swathe_aligner *aligner, swathe_pairing *results);
 
-/* Aligns one pair by anti-diagonals, from cells of `bytes` up; 0 chooses. False when out of memory. */
+/* Aligns one pair by anti-diagonals, from cells of `bytes` up; 0 chooses. Fails likewise. */
 bool sw_align_swept(swathe_aligner *aligner, sw_pair *pair, int bytes, swathe_pairing *result);
 
 /* The narrowest cells, of `bytes` or more, that the tier has and the scores fit. */

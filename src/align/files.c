@@ -26,7 +26,7 @@ typedef struct {
     sw_arena cigars;
     kstring_t text;
     uint64_t pairs;
-    double fraction;
+    sw_block_progress progress;
 } block;
 
 typedef struct {
@@ -40,6 +40,7 @@ typedef struct {
     sw_output output;
     kstring_t header; /* written with the first block, so that early failures leave no output */
     uint64_t pairs;
+    sw_file_progress progress;
 } job;
 
 static const char *name_of(const sw_reader *reader) { return sw_source_name(sw_reader_source(reader)); }
@@ -122,7 +123,8 @@ static swathe_status read_block(void *context, void *memory, bool *more, swathe_
     swathe_status status = j->options->paired ? read_paired(j, b, err) : read_crossed(j, b, err);
     const sw_batch *queries = &b->queries.batch;
     *more = queries->records.count;
-    b->fraction = sw_source_fraction(sw_reader_source(j->queries));
+    b->pairs = b->target_count * (j->options->paired ? 1 : queries->records.count);
+    if (*more) b->progress = sw_block_begin(&j->progress, b->pairs, sw_source_fraction(sw_reader_source(j->queries)));
     if (status == SWATHE_OK && j->options->dot_plot && queries->first_number + queries->records.count != 2)
         return sw_fail(err, SWATHE_ERR_ARGUMENT, "%s: a dot plot needs exactly one query", name_of(j->queries));
     return status;
@@ -192,14 +194,10 @@ static swathe_status add_hits_in_table(const job *j, block *b, swathe_aligner *a
     return status;
 }
 
-static swathe_status work_on_block(void *context, void *memory, int worker, swathe_error *err) {
-    const job *j = context;
+static swathe_status fill_block(const job *j, block *b, swathe_aligner *aligner, swathe_error *err) {
     const swathe_align_files_options *options = j->options;
     const bool in_tables = options->best || options->ties || options->table;
-    swathe_aligner *aligner = j->aligners[worker];
-    block *b = memory;
     b->text.l = 0;
-    b->pairs = b->target_count * (options->paired ? 1 : b->queries.batch.records.count);
     swathe_status status = encode_records(j, j->queries, aligner, &b->queries, err);
     if (status == SWATHE_OK && !j->holds_targets) status = encode_records(j, j->targets, aligner, &b->own_targets, err);
     if (status == SWATHE_OK && !in_tables) status = align_block(j, b, aligner, err);
@@ -210,7 +208,9 @@ static swathe_status work_on_block(void *context, void *memory, int worker, swat
         for (const sw_named *target = targets_for(j, b, q, &count); count--; target++) {
             swathe_error reason;
             if (in_tables) status = add_hits_in_table(j, b, aligner, (sw_hit){query, target, {0}}, &reason);
-            else if (!add_hit(j, b, (sw_hit){query, target, b->results.at[done++]})) return sw_fail_memory(err);
+            else if (!add_hit(j, b, (sw_hit){query, target, b->results.at[done]})) return sw_fail_memory(err);
+            done++;
+            if (in_tables) sw_block_reach(&b->progress, (double)done / (double)b->pairs);
             if (status != SWATHE_OK) return fail_pair(j, b, q, target, status, &reason, err);
         }
         if (options->format == SWATHE_FORMAT_SAM &&
@@ -223,6 +223,14 @@ static swathe_status work_on_block(void *context, void *memory, int worker, swat
     return status;
 }
 
+static swathe_status work_on_block(void *context, void *memory, int worker, swathe_error *err) {
+    const job *j = context;
+    block *b = memory;
+    swathe_aligner *aligner = j->aligners[worker];
+    aligner->progress = &b->progress, aligner->whole = true;
+    return sw_block_outcome(&b->progress, fill_block(j, b, aligner, err), err);
+}
+
 static swathe_status write_header(job *j, swathe_error *err) {
     const size_t size = j->header.l;
     j->header.l = 0;
@@ -231,13 +239,11 @@ static swathe_status write_header(job *j, swathe_error *err) {
 
 static swathe_status write_block(void *context, void *memory, swathe_error *err) {
     job *j = context;
-    const block *b = memory;
+    block *b = memory;
     swathe_status status = write_header(j, err);
     if (status == SWATHE_OK) status = sw_output_write(&j->output, b->text.s, b->text.l, err);
     j->pairs += b->pairs;
-    return status == SWATHE_OK
-               ? sw_report(&j->options->observer, (swathe_progress){"aligning", "pairs", j->pairs, b->fraction}, err)
-               : status;
+    return status == SWATHE_OK ? sw_block_end(&b->progress, err) : status;
 }
 
 static void release_block(void *memory) {
@@ -291,7 +297,8 @@ swathe_status swathe_align_files(const char *queries, const char *targets, const
     const int threads = sw_thread_count(options->threads);
     job j = {.options = options,
              .holds_targets = !options->paired || options->format == SWATHE_FORMAT_SAM || options->dot_plot,
-             .aligners = calloc((size_t)threads, sizeof *j.aligners)};
+             .aligners = calloc((size_t)threads, sizeof *j.aligners),
+             .progress = {&options->observer, "aligning", .unit = "pairs"}};
     bool ready = j.aligners &&
                  (options->format != SWATHE_FORMAT_TSV || kputs(sw_tsv_header(options->align.detail), &j.header) >= 0);
     swathe_status status = ready ? SWATHE_OK : sw_fail_memory(err);

@@ -26,10 +26,10 @@ static int32_t score_of(const sw_rules *rules, sw_losses losses, int32_t letters
     return (int32_t)(((int64_t)rules->gain * letters - (int64_t)losses.unit * loss) / 2);
 }
 
-static void settle(const swathe_aligner *aligner, sw_pair *pair, int32_t loss, swathe_pairing *result) {
+static void settle(swathe_aligner *aligner, sw_pair *pair, int32_t loss, swathe_pairing *result) {
     const int32_t score = score_of(&aligner->rules, aligner->losses, pair->rows + pair->columns, loss);
     pair->end = (sw_end){score, pair->rows, pair->columns};
-    pair->exact = true;
+    pair->exact = true, aligner->settled++;
     *result = sw_result_of(aligner, pair, SWATHE_SHAPE_WAVEFRONT, 4);
 }
 

@@ -48,6 +48,7 @@ static swathe_pairing *result_for(const schedule *s, const sw_pair *pair) {
 static bool finish(const schedule *s, const sw_pair *pair, swathe_shape shape, int bytes, const kept_cells *kept) {
     swathe_pairing *result = result_for(s, pair);
     *result = sw_result_of(s->aligner, pair, shape, bytes);
+    s->aligner->settled++;
     if (s->wanted != SW_WANT_CELLS) return true;
     sw_trace trace;
     if (!sw_trace_start(s->aligner, pair, &trace)) return false;
@@ -88,7 +89,7 @@ static bool run(const schedule *s, swathe_shape shape, int bytes, sw_pair *const
             return false;
     }
     if (bytes == 1) note_outcome(&aligner->narrow, 2 * exact > count);
-    return true;
+    return sw_aligner_goes_on(aligner, 0);
 }
 
 /* Whether the shape, which is lanes or striped, is allowed and has what the pair needs. */
@@ -226,7 +227,7 @@ bool sw_align_pairs(swathe_aligner *aligner, swathe_pairing *results) {
     const schedule s = {aligner, results, wanted[aligner->options.detail]};
     const int narrowest = sw_usable_width(aligner, sw_most(1, aligner->options.bits / 8));
     const bool has_company = aligner->pairs.count > 1 || aligner->options.shape == SWATHE_SHAPE_LANES;
-    aligner->waiting.count = 0;
+    aligner->waiting.count = aligner->settled = 0;
     for (sw_pair *pair = aligner->pairs.at; pair < aligner->pairs.at + aligner->pairs.count; pair++) {
         pair->exact = false;
         if (!sw_align_gapless(aligner, pair, result_for(&s, pair))) return false;

@@ -6,7 +6,8 @@
  * divided again. The path is thus the one that a whole table gives. */
 #include "align/trace.h"
 
-enum { BEAM = 64, NARROWEST_TO_GUESS = 512, SEGMENT = 256 };
+enum { BEAM = 64, NARROWEST_TO_GUESS = 512, SEGMENT = 256, DIAGONALS_PER_REPORT = 512 };
+static const double SHARE_OF_TRACEBACK = 0.3;
 
 /* The saved states are a stack in aligner->states, each followed by this. */
 typedef struct {
@@ -49,13 +50,30 @@ static state_mark state_before(swathe_aligner *aligner, int32_t diagonal) {
     }
 }
 
+/* Runs the sweep up to `until`, or until it is over. False if the work was cancelled. */
+static bool run_until(const swathe_aligner *aligner, sw_sweep *sweep, int32_t until) {
+    const double length = sweep->pair->rows + sweep->pair->columns, share = sweep->log ? 1 - SHARE_OF_TRACEBACK : 1;
+    for (bool more = true; more;) {
+        more = sw_sweep_run(sweep, sw_least(until, sweep->diagonal + DIAGONALS_PER_REPORT)) && sweep->diagonal < until;
+        const double part = sweep->beam ? 0
+                            : sweep->replaying
+                                ? 1 - SHARE_OF_TRACEBACK * (sweep->last_row + sweep->last_column) / length
+                                : share * sweep->diagonal / length;
+        if (!sw_aligner_goes_on(aligner, part)) return false;
+    }
+    return true;
+}
+
 /* Sweeps towards `until`, saving as many states of `rows` rows as half the memory holds. */
 static bool run_saving(swathe_aligner *aligner, sw_sweep *sweep, int32_t until, int32_t rows) {
     const size_t length = (size_t)(until - sweep->diagonal), room = aligner->options.trace_memory / 2;
     const size_t parts = SW_MAX(2, SW_MIN((length + SEGMENT - 1) / SEGMENT, room / sw_sweep_most_state(sweep, rows)));
     const int32_t interval = (int32_t)((length + parts - 1) / parts);
-    while (sweep->diagonal + interval < until && sw_sweep_run(sweep, sweep->diagonal + interval))
+    for (int32_t next = sweep->diagonal + interval; next < until; next += interval) {
+        if (!run_until(aligner, sweep, next)) return false;
+        if (!sw_sweep_run(sweep, next)) break;
         if (!push_state(aligner, sweep)) return false;
+    }
     return true;
 }
 
@@ -117,8 +135,7 @@ static bool run_sweep(swathe_aligner *aligner, sw_sweep *sweep) {
     if (sweep->log && !(push_state(aligner, sweep) && run_saving(aligner, sweep, pair->rows + pair->columns,
                                                                  most_rows(pair, pair->rows, pair->columns))))
         return false;
-    sw_sweep_run(sweep, INT32_MAX);
-    return true;
+    return run_until(aligner, sweep, INT32_MAX);
 }
 
 bool sw_align_swept(swathe_aligner *aligner, sw_pair *pair, int bytes, swathe_pairing *result) {
@@ -145,7 +162,8 @@ bool sw_align_swept(swathe_aligner *aligner, sw_pair *pair, int bytes, swathe_pa
         if (!run_sweep(aligner, &sweep)) return false;
         if (pair->exact) {
             *result = sw_result_of(aligner, pair, SWATHE_SHAPE_DIAGONAL, sweep.bytes);
-            return !sweep.log || trace_back(aligner, &sweep, result);
+            const bool traced = !sweep.log || trace_back(aligner, &sweep, result);
+            return aligner->settled++, traced;
         }
         if (plan.bytes < 4) plan.bytes *= 2;
         else plan.at_least = SW_NO_SCORE; /* the guess came from a saturated cell */

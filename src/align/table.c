@@ -102,10 +102,15 @@ static void fill_row(const table *t, int32_t row) {
     }
 }
 
-static void fill(const table *t) {
+/* False if the work was cancelled. */
+static bool fill(const table *t) {
     for (size_t i = 0; i < 2 * t->width; i++) t->down[i] = SW_NO_SCORE;
     t->pair->end.score = SW_NO_SCORE;
-    for (int32_t row = 0; row <= t->pair->rows; row++) fill_row(t, row);
+    for (int32_t row = 0; row <= t->pair->rows; row++) {
+        fill_row(t, row);
+        if (!sw_aligner_goes_on(t->aligner, row / (t->pair->rows + 1.0))) return false;
+    }
+    return true;
 }
 
 static swathe_cigar_kind kind_of(int32_t move) {
@@ -163,8 +168,8 @@ static bool add_paths(const table *t, sw_end end, size_t enough) {
 
 bool sw_align_in_table(swathe_aligner *aligner, sw_pair *pair, swathe_pairing *result) {
     table t;
-    if (!open_table(&t, aligner, pair)) return false;
-    fill(&t);
+    if (!open_table(&t, aligner, pair) || !fill(&t)) return false;
+    aligner->settled++;
     *result = sw_result_of(aligner, pair, SWATHE_SHAPE_TABLE, 4);
     if (aligner->options.detail != SWATHE_DETAIL_CIGAR) return true;
     if (!add_paths(&t, pair->end, aligner->found.count + 1)) return false;
@@ -179,9 +184,7 @@ static swathe_status fill_for(swathe_aligner *aligner, swathe_sequence query, sw
     swathe_status status = sw_aligner_take_pair(aligner, query, target, pair, err);
     if (status == SWATHE_OK) status = sw_table_check_size(aligner, pair, err);
     if (status != SWATHE_OK) return status;
-    if (!open_table(t, aligner, pair)) return sw_fail_memory(err);
-    fill(t);
-    return SWATHE_OK;
+    return open_table(t, aligner, pair) && fill(t) ? SWATHE_OK : sw_fail_memory(err);
 }
 
 swathe_status swathe_align_table(swathe_aligner *aligner, swathe_sequence query, swathe_sequence target,
@@ -235,7 +238,7 @@ swathe_status swathe_align_best_local(swathe_aligner *aligner, swathe_sequence q
         added = add_paths(&t, pair.end, aligner->found.count + 1);
         if (!added || aligner->found.count == most) break;
         mark_used(&t, &aligner->found.at[aligner->found.count - 1]);
-        fill(&t);
+        added = fill(&t);
     }
     free(t.used);
     *results = aligner->found.at, *count = aligner->found.count;

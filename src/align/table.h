@@ -7,7 +7,7 @@
 /* On SWATHE_ERR_LIMIT, `err` holds just the reason. */
 swathe_status sw_table_check_size(const swathe_aligner *aligner, const sw_pair *pair, swathe_error *err);
 
-/* Leaves the cells at the start of aligner->table. False when out of memory. */
+/* Leaves the cells at the start of aligner->table. False when out of memory or cancelled. */
 bool sw_align_in_table(swathe_aligner *aligner, sw_pair *pair, swathe_pairing *result);
 
 #endif

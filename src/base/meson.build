@@ -1,1 +1,3 @@
-library_sources += files('arena.c', 'array.c', 'error.c', 'machine.c', 'pipeline.c', 'triangle_rows.c', 'version.c')
+library_sources += files(
+  'arena.c', 'array.c', 'block_progress.c', 'error.c', 'machine.c', 'pipeline.c', 'triangle_rows.c', 'version.c',
+)

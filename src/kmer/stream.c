@@ -13,11 +13,10 @@ typedef struct sw_stream_state {
     const sw_stream *stream;
     sw_input input;
     uint64_t blocks_read;
+    sw_file_progress progress;
     pthread_mutex_t lock;
     pthread_cond_t changed;
-    uint64_t blocks_written, first_failed; /* under the lock, as are the rest and the observer */
-    swathe_progress progress;
-    bool read_at_once; /* how much of the file has been read then says nothing */
+    uint64_t blocks_written, first_failed; /* under the lock */
 } stream_state;
 
 static swathe_status read_block(void *context, void *item, bool *more, swathe_error *err) {
@@ -25,8 +24,9 @@ static swathe_status read_block(void *context, void *item, bool *more, swathe_er
     sw_stream_block *block = item;
     const size_t reads = s->stream->block_reads ? s->stream->block_reads : SW_STREAM_READS;
     const swathe_status status = sw_input_fill(&s->input, &block->input, reads, BLOCK_BASES, err);
-    block->state = s, block->number = s->blocks_read++, block->bases_reported = 0;
+    block->state = s, block->number = s->blocks_read++;
     *more = block->input.count;
+    if (*more) block->progress = sw_block_begin(&s->progress, 0, block->input.fraction);
     return status;
 }
 
@@ -51,6 +51,7 @@ static swathe_status pack_block(const stream_state *s, sw_stream_block *block, s
         if (status == SWATHE_OK)
             status = sw_dna_pack(kernels, &block->memory, read->letters, read->length, block->reads + i, &reason);
         if (status != SWATHE_OK) return sw_input_blame(&s->input, &block->input, i, status, reason.message, err);
+        block->progress.items += read->length;
     }
     return status;
 }
@@ -74,20 +75,10 @@ static swathe_status work_on_block(void *context, void *item, int worker, swathe
 }
 
 swathe_status sw_stream_report(sw_stream_block *block, size_t read, uint32_t base, swathe_error *err) {
-    stream_state *s = block->state;
     uint64_t bases = base;
     for (size_t i = 0; i < read; i++) bases += block->reads[i].length;
-    pthread_mutex_lock(&s->lock);
-    if (bases > block->bases_reported) s->progress.done += bases - block->bases_reported, block->bases_reported = bases;
-    if (read == block->input.count) {
-        s->read_at_once |= !block->number && block->input.fraction >= 1;
-        s->progress.fraction = s->read_at_once ? -1 : block->input.fraction;
-    }
-    const swathe_status status = s->first_failed < block->number
-                                     ? sw_fail(err, SWATHE_ERR_CANCELLED, "an earlier block failed")
-                                     : sw_report(s->stream->observer, s->progress, err);
-    pthread_mutex_unlock(&s->lock);
-    return status;
+    sw_block_reach(&block->progress, (double)bases / (double)SW_MAX(block->progress.items, 1));
+    return sw_block_outcome(&block->progress, SWATHE_OK, err);
 }
 
 static swathe_status write_text(sw_stream_block *block, swathe_error *err) {
@@ -99,7 +90,7 @@ static swathe_status write_text(sw_stream_block *block, swathe_error *err) {
 static swathe_status write_block(void *context, void *item, swathe_error *err) {
     (void)context;
     sw_stream_block *block = item;
-    const swathe_status status = sw_stream_report(block, block->input.count, 0, err);
+    const swathe_status status = sw_block_end(&block->progress, err);
     return announce(block, true, status == SWATHE_OK ? write_text(block, err) : status);
 }
 
@@ -109,7 +100,9 @@ swathe_status sw_stream_drain(sw_stream_block *block, swathe_error *err) {
     pthread_mutex_lock(&s->lock);
     while (s->blocks_written < block->number && s->first_failed > block->number)
         pthread_cond_wait(&s->changed, &s->lock);
+    const bool in_vain = s->first_failed < block->number;
     pthread_mutex_unlock(&s->lock);
+    if (in_vain) return sw_fail(err, SWATHE_ERR_CANCELLED, "an earlier block failed");
     const swathe_status status = sw_stream_report(block, 0, 0, err);
     return status == SWATHE_OK ? write_text(block, err) : status;
 }
@@ -123,7 +116,7 @@ static void release_block(void *item) {
 
 swathe_status sw_stream_run(const sw_stream *stream, swathe_error *err) {
     stream_state s = {stream, .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER,
-                      .first_failed = UINT64_MAX, .progress = {stream->stage, "bases", 0, -1}};
+                      .first_failed = UINT64_MAX, .progress = {stream->observer, stream->stage, .unit = "bases"}};
     const swathe_map_job job = {.lanes = &stream->lane, .lane_count = 1, .interleaved = stream->interleaved};
     const sw_pipeline pipeline = {&s,          stream->threads, sizeof(sw_stream_block), read_block, work_on_block,
                                   write_block, release_block};

@@ -3,6 +3,7 @@
 #ifndef SW_KMER_STREAM_H
 #define SW_KMER_STREAM_H
 
+#include "base/block_progress.h"
 #include "io/output.h"
 #include "job/input/lane.h"
 #include "kmer/dna.h"
@@ -15,7 +16,8 @@ typedef struct {
     sw_text text;
     sw_arena memory;
     size_t noted; /* for `work` to keep from one use of the block to the next */
-    uint64_t number, bases_reported;
+    uint64_t number;
+    sw_block_progress progress;
     struct sw_stream_state *state;
 } sw_stream_block;
 
@@ -35,7 +37,7 @@ typedef struct {
 
 swathe_status sw_stream_run(const sw_stream *stream, swathe_error *err);
 
-/* For slow work: reports that it has come to this base of this read. Fails if there is no use in going on. */
+/* For slow work: reports that it has come to this base of this read. */
 swathe_status sw_stream_report(sw_stream_block *block, size_t read, uint32_t base, swathe_error *err);
 
 /* Call it as the text grows. If that has become large, it waits for the earlier blocks and writes it. */

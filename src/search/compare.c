@@ -33,6 +33,10 @@ static sw_pair_search *pair_with(sw_comparer *c, const sw_comparison *job, uint3
     return p;
 }
 
+static swathe_status report(const sw_comparison *job, double done, size_t of, swathe_status status) {
+    return status != SWATHE_OK || sw_block_reach(job->progress, done / (double)of) ? status : SWATHE_ERR_CANCELLED;
+}
+
 static int32_t whole_steps(int64_t length) {
     return (int32_t)((length + SW_SCAN_STEP - 1) / SW_SCAN_STEP * SW_SCAN_STEP);
 }
@@ -115,7 +119,7 @@ swathe_status sw_compare_exhaustively(sw_comparer *c, const sw_comparison *job, 
         const int32_t needed = overlap_for(&c->pair.gapped, longest);
         if ((needed != overlap && !cut_targets(c, job, overlap = needed)) || !scan_windows(c))
             return sw_fail_memory(err);
-        status = align_good_pieces(c, job, err);
+        status = report(job, (double)f + 1, queries->frames.count, align_good_pieces(c, job, err));
     }
     return status;
 }
@@ -158,14 +162,20 @@ static swathe_status align_seeds_of_frame(sw_comparer *c, const sw_comparison *j
     return status;
 }
 
-swathe_status sw_compare_seeded(sw_comparer *c, const sw_comparison *job, const sw_word_table *table,
+swathe_status sw_compare_seeded(sw_comparer *c, const sw_comparison *job, const sw_word_tables *tables,
                                 swathe_error *err) {
-    if (!sw_find_seeds(&c->seeder, c->pair.gapped.scoring, table, job->targets, job->count)) return sw_fail_memory(err);
-    sw_seed *seeds = c->seeder.seeds.at;
     swathe_status status = SWATHE_OK;
-    for (size_t first = 0, end = 0, count = c->seeder.seeds.count; status == SWATHE_OK && first < count; first = end) {
-        while (end < count && seeds[end].frame == seeds[first].frame) end++;
-        status = align_seeds_of_frame(c, job, seeds + first, end - first, err);
+    for (size_t t = 0; status == SWATHE_OK && t < tables->count; t++) {
+        if (!sw_find_seeds(&c->seeder, c->pair.gapped.scoring, tables->at + t, job->targets, job->count))
+            return sw_fail_memory(err);
+        sw_seed *seeds = c->seeder.seeds.at;
+        status = report(job, (double)t, tables->count, status);
+        for (size_t first = 0, end = 0, count = c->seeder.seeds.count; status == SWATHE_OK && first < count;
+             first = end) {
+            while (end < count && seeds[end].frame == seeds[first].frame) end++;
+            status = align_seeds_of_frame(c, job, seeds + first, end - first, err);
+            status = report(job, (double)t + (double)end / (double)count, tables->count, status);
+        }
     }
     return status;
 }
@@ -183,6 +193,7 @@ swathe_status sw_compare_anchored(sw_comparer *c, const sw_comparison *job, uint
             c->pair.gapped.frame = &queries->frames.at[f];
             status = sw_pair_anchor(pair_with(c, job, t, 0), c->anchors.at, c->anchors.count, err);
         }
+        status = report(job, t + 1, job->count, status);
     }
     return status;
 }

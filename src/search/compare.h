@@ -11,6 +11,7 @@ typedef struct {
     uint64_t first_number;
     double most_rate, most_gate_rate; /* hits above these will not be reported, however the database goes on */
     sw_found_list *found;
+    sw_block_progress *progress;
 } sw_comparison;
 
 typedef struct {
@@ -33,8 +34,9 @@ swathe_status sw_comparer_create(sw_comparer *comparer, const sw_scoring *scorin
                                  swathe_error *err);
 void sw_comparer_free(sw_comparer *comparer);
 
+/* If these are cancelled, sw_block_outcome has the reason. */
 swathe_status sw_compare_exhaustively(sw_comparer *comparer, const sw_comparison *job, swathe_error *err);
-swathe_status sw_compare_seeded(sw_comparer *comparer, const sw_comparison *job, const sw_word_table *table,
+swathe_status sw_compare_seeded(sw_comparer *comparer, const sw_comparison *job, const sw_word_tables *tables,
                                 swathe_error *err);
 
 /* Adds the pattern's matches in the targets to *matches. */

@@ -16,7 +16,7 @@ typedef struct {
     SW_ARRAY(sw_named) targets;
     uint64_t size_so_far; /* the least that the database can have */
     uint64_t matches;
-    double fraction;
+    sw_block_progress progress;
     sw_found_list found;
 } block;
 
@@ -27,7 +27,8 @@ typedef struct {
     double evalue, gate_evalue;
     sw_word_tables tables;
     sw_comparer *comparers;
-    uint64_t letters, matches, records;
+    uint64_t letters, matches;
+    sw_file_progress progress;
     sw_found_list *found;
     size_t first_found, pruned_to;
 } pass;
@@ -40,8 +41,10 @@ static swathe_status read_block(void *context, void *memory, bool *more, swathe_
     if (status != SWATHE_OK) return status;
     for (size_t i = 0; i < b->batch.records.count; i++) p->letters += b->batch.records.at[i].length;
     b->size_so_far = p->anchored ? __atomic_load_n(&p->matches, __ATOMIC_RELAXED) : p->letters;
-    b->fraction = sw_source_fraction(sw_reader_source(d->reader));
     *more = b->batch.records.count;
+    if (*more)
+        b->progress =
+            sw_block_begin(&p->progress, b->batch.records.count, sw_source_fraction(sw_reader_source(d->reader)));
     return status;
 }
 
@@ -85,13 +88,14 @@ static swathe_status work_on_block(void *context, void *memory, int worker, swat
                                b->batch.first_number,
                                per_unit(p->evalue, b->size_so_far),
                                per_unit(p->gate_evalue, b->size_so_far),
-                               &b->found};
+                               &b->found,
+                               &b->progress};
     b->matches = 0;
-    if (p->anchored) return sw_compare_anchored(comparer, &job, &b->matches, err);
-    if (p->scoring->options->exhaustive) return sw_compare_exhaustively(comparer, &job, err);
-    for (size_t i = 0; status == SWATHE_OK && i < p->tables.count; i++)
-        status = sw_compare_seeded(comparer, &job, &p->tables.at[i], err);
-    return status;
+    sw_gapped_watch(&comparer->pair.gapped, &b->progress);
+    if (p->anchored) status = sw_compare_anchored(comparer, &job, &b->matches, err);
+    else if (p->scoring->options->exhaustive) status = sw_compare_exhaustively(comparer, &job, err);
+    else status = sw_compare_seeded(comparer, &job, &p->tables, err);
+    return sw_block_outcome(&b->progress, status, err);
 }
 
 static void prune(pass *p, uint64_t size) {
@@ -107,9 +111,7 @@ static swathe_status write_block(void *context, void *memory, swathe_error *err)
     b->found.count = 0;
     __atomic_fetch_add(&p->matches, b->matches, __ATOMIC_RELAXED);
     if (p->found->count > 2 * p->pruned_to) prune(p, b->size_so_far);
-    p->records += b->targets.count;
-    return sw_report(&p->scoring->options->observer,
-                     (swathe_progress){"searching", "sequences", p->records, b->fraction}, err);
+    return sw_block_end(&b->progress, err);
 }
 
 static void release_block(void *memory) {
@@ -127,6 +129,7 @@ swathe_status sw_database_search(sw_database *d, const sw_scoring *scoring, cons
               evalue,
               fmax(evalue, GATE_EVALUE),
               .comparers = calloc((size_t)d->threads, sizeof(sw_comparer)),
+              .progress = {&scoring->options->observer, "searching", .unit = "sequences"},
               .found = found,
               .first_found = found->count};
     const bool seeded = !anchored && !scoring->options->exhaustive;

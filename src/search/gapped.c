@@ -26,6 +26,10 @@ void sw_gapped_free(sw_gapped *g) {
     swathe_aligner_free(g->scoring_only), free(g->reversed.at), free(g->cigar.at);
 }
 
+void sw_gapped_watch(sw_gapped *g, sw_block_progress *progress) {
+    g->local->progress = g->extending->progress = g->global->progress = g->scoring_only->progress = progress;
+}
+
 /* Gives the aligner the scores of the frame's rows, from the box's first or, `backwards`, its last. */
 static void set_scores(sw_rules *rules, const swathe_matrix *matrix, const sw_frame *frame, sw_range rows,
                        bool backwards) {

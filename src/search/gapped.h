@@ -21,6 +21,9 @@ typedef struct {
 swathe_status sw_gapped_create(sw_gapped *gapped, const sw_scoring *scoring, swathe_error *err);
 void sw_gapped_free(sw_gapped *gapped);
 
+/* Lets long alignments show life, and be cancelled. */
+void sw_gapped_watch(sw_gapped *gapped, sw_block_progress *progress);
+
 /* The CIGARs of these two last until the next call. */
 
 /* The best local alignment within the box. */
