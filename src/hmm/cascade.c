@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/machine.h"
+#include "hmm/report.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -77,10 +78,8 @@ static sw_hmm_range in_sequence(const window *w, sw_hmm_range span) {
 
 /* The database is at least as large as what has been read, which depends on neither threads nor blocks. */
 static bool may_be_reported(const window *w, const swathe_hmm *model, double bits) {
-    const swathe_hmm_search_options *o = w->cascade->options;
     const sw_database_size so_far = {w->piece->before.records + 1, w->piece->before.letters + w->offset};
-    return o->cutoff ? bits >= model->cutoffs[o->cutoff].sequence
-                     : sw_forward_pvalue(model, bits) * sw_hmm_trials(model, so_far, o->database_size) <= o->evalue;
+    return sw_hmm_is_wanted(model, bits, so_far, w->cascade->options);
 }
 
 static bool add_hit(const window *w, size_t i, const sw_domain *domains, size_t count, double bits, double bias) {

@@ -1,4 +1,4 @@
-/* What a search finds, and how it is ranked and written. */
+/* What a search finds, and how it is ranked. */
 #ifndef SW_HMM_HITS_H
 #define SW_HMM_HITS_H
 
@@ -37,17 +37,11 @@ static inline double sw_hmm_trials(const swathe_hmm *model, sw_database_size siz
     return 2 * SW_MAX(1, bases / (double)model->longest_instance);
 }
 
+/* Whether a hit with this score reaches the cutoff or the E-value. */
+bool sw_hmm_is_wanted(const swathe_hmm *model, double bits, sw_database_size size,
+                      const swathe_hmm_search_options *options);
+
 /* Keeps the hits that are to be reported, by model and then from the best down. */
 void sw_hmm_rank(sw_hmm_hits *hits, sw_database_size size, const swathe_hmm_search_options *options);
-
-const char *sw_hmm_header(swathe_hmm_format format);
-
-/* `model_hits` is how many are reported for the hit's model. False when out of memory, as is the next. */
-bool sw_hmm_put_hit(const sw_hmm_hit *hit, size_t model_hits, sw_database_size size,
-                    const swathe_hmm_search_options *options, swathe_hmm_format format, sw_text *text);
-
-/* A domain of `parse`, to be read. Letter i of the target is shown as number `first` + i * `step`. */
-bool sw_hmm_put_alignment(const sw_hmm_scores *scores, sw_hmm_target target, const sw_parse *parse,
-                          const sw_domain *domain, int64_t first, int step, sw_text *text);
 
 #endif

@@ -4,9 +4,13 @@
 #include "base/machine.h"
 #include "base/pipeline.h"
 #include "hmm/cascade.h"
+#include "hmm/report.h"
 #include "io/database.h"
 #include "io/output.h"
 #include "score/census.h"
+
+/* A block ends at about this many pairs of letter and node, so that progress shows however many the models. */
+static const uint64_t BLOCK_CELLS = (uint64_t)1 << 33, EXHAUSTIVE_CELLS = 1 << 29;
 
 enum { BATCH_NODES = 1 << 18, OUTPUTS = 3, WRITE_BYTES = 1 << 16 };
 
@@ -29,6 +33,7 @@ typedef struct {
     sw_searcher *searchers;
     sw_hmm_list models;
     sw_cascade cascade;
+    size_t block_letters;
     sw_batch batch;
     size_t record, offset; /* of the next piece, in the batch and in its sequence */
     sw_database_size size; /* of the sequences before that one */
@@ -83,14 +88,16 @@ static swathe_status take_piece(search *s, block *b, swathe_error *err) {
     return SWATHE_OK;
 }
 
-/* A block is the rest of a batch, but ends within any sequence that needs another piece. */
+/* A block is at most the rest of a batch, and ends within any sequence that needs another piece. */
 static swathe_status read_block(void *context, void *memory, bool *more, swathe_error *err) {
     search *s = context;
     block *b = memory;
     swathe_status status = SWATHE_OK;
     if (s->record == s->batch.records.count) status = sw_database_next(&s->database, &s->batch, err), s->record = 0;
     sw_arena_reset(&b->arena), b->pieces.count = 0;
-    while (status == SWATHE_OK && s->record < s->batch.records.count && !(b->pieces.count && s->offset))
+    const uint64_t enough = s->size.letters + s->block_letters;
+    while (status == SWATHE_OK && s->record < s->batch.records.count && s->size.letters < enough &&
+           !(b->pieces.count && s->offset))
         status = take_piece(s, b, err);
     if (status != SWATHE_OK) return status;
     b->records_after = s->size.records, b->fraction = sw_source_fraction(sw_reader_source(s->database.reader));
@@ -164,9 +171,11 @@ static swathe_status check_model(search *s, const char *path, const swathe_hmm *
 static swathe_status search_batch(search *s, const char *path, swathe_error *err) {
     const bool first_batch = !s->coder;
     swathe_status status = SWATHE_OK;
-    for (size_t i = 0; status == SWATHE_OK && i < s->models.count; i++)
+    size_t nodes = 1;
+    for (size_t i = 0; status == SWATHE_OK && i < s->models.count; nodes += s->models.at[i++]->length)
         status = check_model(s, path, s->models.at[i], err);
     if (status != SWATHE_OK) return status;
+    s->block_letters = (s->options->exhaustive ? EXHAUSTIVE_CELLS : BLOCK_CELLS) / nodes + 1;
     status = sw_cascade_init(&s->cascade, &s->models, s->options, s->tier, err);
     s->size = (sw_database_size){0};
     if (status == SWATHE_OK)

@@ -56,6 +56,8 @@ static swathe_status evolve_all(sw_reader *reader, const swathe_matrix_recipe *r
     model m = {.random = {seed}};
     swathe_error reason;
     swathe_status status = sw_reader_fill(reader, &batch, SIZE_MAX, BATCH_LETTERS, err);
+    if (status == SWATHE_OK && !batch.records.count)
+        status = sw_fail(err, SWATHE_ERR_FORMAT, "%s: there are no sequences", sw_source_name(source));
     if (status == SWATHE_OK) status = make_model(recipe, sw_census_is_dna(sw_census_of_batch(&batch)), &m, err);
     while (status == SWATHE_OK && batch.records.count) {
         text.count = 0;

@@ -9,6 +9,7 @@ library_sources += files(
   'motifs.c',
   'patterns.c',
   'place.c',
+  'prosite.c',
   'read.c',
   'reframe.c',
   'scan.c',

@@ -12,6 +12,9 @@
 
 enum { MOST_LITERALS = 2000, MOST_TRIED = 20000000, CONTEXT_SAMPLE = 8, OCCURRENCES_PER_REPORT = 1 << 20 };
 
+/* In a long tandem repeat each list is nearly as long as the one before, and the stack would outgrow any memory. */
+enum { STACKED_PER_PLACE = 8, STACKED_ANYWAY = 1 << 23 };
+
 /* `at` is a place in `letters`. Those of a sequence stand together in a list. */
 typedef struct {
     uint32_t at, sequence;
@@ -33,6 +36,7 @@ typedef struct {
     sw_text spelling, *table;
     sw_found_pattern *found;
     swathe_status status;
+    bool too_repetitive;
 } miner;
 
 sw_pattern_rules sw_pattern_rules_of(const swathe_motif_options *options, const swathe_alignment *sequences) {
@@ -146,11 +150,14 @@ static void report(miner *m, list l, size_t literals) {
 /* Puts on the stack, for each letter that has enough support at this offset, the list of the occurrences with it. Those
  * that end there leave `l`, unless this is its `last` offset. */
 static bool split(miner *m, list *l, size_t offset, size_t last, list *parts) {
-    const size_t letters = m->fitter->text.letters;
+    const sw_motif_text *t = &m->fitter->text;
+    const size_t letters = t->letters;
     if ((m->unreported += l->count) >= OCCURRENCES_PER_REPORT) {
         m->unreported = 0;
         if (!sw_motif_fitter_goes_on(m->fitter)) return m->status = SWATHE_ERR_CANCELLED, false;
     }
+    if (m->stack.count > STACKED_ANYWAY + STACKED_PER_PLACE * t->size * t->strands)
+        return m->too_repetitive = true, m->status = SWATHE_ERR_LIMIT, false;
     if (!sw_reserve_more(&m->stack, l->count)) return m->status = SWATHE_ERR_MEMORY, false;
     occurrence *stack = m->stack.at, *own = stack + l->first;
     const uint8_t *column = m->letters + offset;
@@ -231,6 +238,8 @@ swathe_status sw_find_patterns(sw_motif_fitter *f, sw_pattern_rules rules, sw_te
     else m.status = SWATHE_ERR_MEMORY;
     free(memory), free(m.stack.at), free(m.spelling.at);
     if (m.status != SWATHE_ERR_LIMIT) return m.status == SWATHE_ERR_MEMORY ? sw_fail_memory(err) : m.status;
+    if (m.too_repetitive)
+        return sw_fail(err, m.status, "the sequences are too repetitive for patterns; mask their tandem repeats");
     return sw_fail(err, m.status, "there are over %d %s; ask for more support or denser patterns",
                    m.tried > MOST_TRIED ? MOST_TRIED : MOST_LITERALS,
                    m.tried > MOST_TRIED ? "patterns to try" : "letters in a pattern");

@@ -209,6 +209,7 @@ class Markov(Case):
             model = coins(heads=1)
             model["states"][0]["emit"] = [0, 1]
             self.assert_refused(["hmm", command, "-o", "out", *self.inputs(model, "11011")], "no path", "position 3")
+        self.assert_refused(["hmm", "decode", "s.fa", "m.json"], "s.fa: this is FASTA")
         self.assert_refused(["hmm", "train", "s.fa"], "either a model")
         self.assert_refused(["hmm", "decode", "--label", "odd", *self.inputs(coins(), TOSSES)], "no label odd")
 

@@ -93,6 +93,7 @@ class Matrix(Case):
                                     (["build", "pam", "--distance", 5, "twins"], "no differences"),
                                     (["build", "pam"], "distance"),
                                     (["build", "dna", "--seed", 3], "--seed"),
+                                    (["simulate", "--distance", 5, self.write("empty", "")], "empty: there are no seq"),
                                     (["build", "jtt"], "expected log-odds"),
                                     (["analyse", "rich"], "no valid statistics")]:
             with self.subTest(arguments):

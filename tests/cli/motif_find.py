@@ -142,6 +142,8 @@ class Find(Case):
                                 ("--method=patterns --window=3", "window"), ("--shuffles=1", "at least 3"),
                                 ("--site-table=out", "two outputs"), ("--site-table=few.fa", "overwrite")):
             self.assert_refused(["motif", "find", "-o", "out", *options.split(), given], phrase)
+        self.assert_refused(["motif", "find", "--method=patterns", "--sites=any", "--shuffles=0", "--one-strand",
+                             self.write("repeat.fa", ">x\n" + "A" * 20000)], "repeat.fa", "too repetitive")
         self.assert_refused(["motif", "find", self.write("empty.fa", "")], "empty.fa")
 
 

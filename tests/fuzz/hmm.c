@@ -1,17 +1,34 @@
-/* The files of HMMs: profiles, which are then searched and aligned with; general models; and priors. */
+/* The files of HMMs: profiles, which are then searched and aligned with; general models, which decode and are trained;
+ * and priors. */
 #include "fuzz/target.h"
 #include "hmm/mixture.h"
 
 #include <swathe/markov.h>
 
-static void use_profile(const swathe_hmm *model, const char *path) {
+static const char *sequences(void) {
     static const char FASTA[] = ">a\nACGTTGCANGGCTTAACC\n>b\nA\n";
-    static char database[32];
-    if (!*database) {
-        const int file = memfd_create("database", 0);
+    static char path[32];
+    if (!*path) {
+        const int file = memfd_create("sequences", 0);
         if (write(file, FASTA, strlen(FASTA)) < 0) abort();
-        snprintf(database, sizeof database, "/proc/self/fd/%d", file);
+        snprintf(path, sizeof path, "/proc/self/fd/%d", file);
     }
+    return path;
+}
+
+static void use_general(const char *path) {
+    swathe_error err = {""};
+    swathe_markov_train_options train = swathe_markov_train_defaults();
+    train.rounds = 2, train.threads = 1, train.output = "/dev/null";
+    for (train.method = 0; train.method <= SWATHE_MARKOV_ALL_PATHS; train.method++) {
+        const swathe_markov_decode_options decode = {train.method, .output = "/dev/null"};
+        succeeded(swathe_markov_decode_files(path, sequences(), &decode, &err), &err);
+        succeeded(swathe_markov_train_files(path, sequences(), &train, &err), &err);
+    }
+}
+
+static void use_profile(const swathe_hmm *model, const char *path) {
+    const char *database = sequences();
     swathe_error err = {""};
     swathe_hmm_search_options search = swathe_hmm_search_defaults();
     search.exhaustive = true, search.threads = 1, search.format = SWATHE_HMM_TEXT, search.output = "/dev/null";
@@ -33,8 +50,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         use_profile(profile, path);
     swathe_hmm_free(profile), swathe_hmm_close(reader);
     swathe_markov *model;
-    if (succeeded(swathe_markov_read(path, &model, &err), &err))
-        succeeded(swathe_markov_decode(model, "ACGNT", 5, SWATHE_MARKOV_ALL_PATHS, &(double){0}, NULL, &err), &err);
+    if (succeeded(swathe_markov_read(path, &model, &err), &err)) use_general(path);
     swathe_markov_free(model);
     static sw_mixture mixture;
     succeeded(sw_mixture_read(path, &mixture, &err), &err);

@@ -21,6 +21,7 @@ static swathe_status load(const char *path, json_t **out, swathe_error *err) {
     for (char *line; status == SWATHE_OK && (status = sw_next_line(&lines, &line, err)) == SWATHE_OK && line;) {
         if (lines.number == 1 && strncmp(line, "HMMER", 5) == 0)
             status = refuse(err, "this is a profile HMM, not JSON; swathe hmm align decodes with those");
+        else if (lines.number == 1 && *line == '>') status = refuse(err, "this is FASTA, not a model in JSON");
         else if (text.count > LONGEST_FILE) status = sw_fail(err, SWATHE_ERR_LIMIT, "it is past the limit of 256 MB");
         else if (!sw_appendf(&text, lines.number > 1 ? "\n%s" : "%s", line)) status = sw_fail_memory(err);
     }
