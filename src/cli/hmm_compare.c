@@ -6,8 +6,7 @@
 typedef swathe_hmm_compare_options settings;
 
 static const cli_option OPTIONS[] = {
-    {0, "no-coemission", NULL, CLI_FLAG, FIELD(only_aligning),
-     .help = "just align them, which is several times as fast"},
+    {0, "no-coemission", NULL, CLI_FLAG, FIELD(only_aligning), .help = "just align them, in under half of the time"},
     CLI_OUTPUT(FIELD(output)),
     CLI_THREADS(FIELD(threads)),
 };
