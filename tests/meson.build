@@ -37,6 +37,7 @@ unit_tests = {
   'mapper': [dependency('parasail-1')],
   'progress': [],
   'read_fit': [],
+  'refine': [],
   'search': [],
   'sorter': [],
 }

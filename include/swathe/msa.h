@@ -19,6 +19,9 @@ typedef enum {
 /** All zero gives the defaults. */
 typedef struct {
     swathe_msa_method method;
+    /** The most rounds in which SWATHE_MSA_CONSISTENCY refines its alignment: 0 for the usual one, negative for none.
+     */
+    int rounds;
     /** These two define the sum of pairs, and serve only it and SWATHE_MSA_EXACT. If NULL: BLOSUM62 with gaps of
      *  11 + l, or for DNA 2 and -3 with 5 + 2l. The matrix must be symmetric, and the gaps have one piece. */
     const swathe_matrix *matrix;

@@ -15,13 +15,15 @@ enum { ANY_TYPE, PROTEIN, DNA };
 typedef struct {
     swathe_msa_options msa;
     const char *merge, *add, *matrix, *output;
-    int method, type, format, match, mismatch, open, extend;
+    int method, rounds, type, format, match, mismatch, open, extend;
     bool score, convert;
 } settings;
 
 static const cli_option OPTIONS[] = {
     {0, "method", "consistency|progressive|segments|exact|hmm", CLI_CHOICE, FIELD(method),
      .help = "progressive is the fastest; exact is for a few short sequences (consistency)"},
+    {0, "rounds", "N", CLI_INTEGER, FIELD(rounds), 0, 1000,
+     "refine the alignment for at most this many; 0 is faster (1)"},
     {0, "type", "auto|protein|dna", CLI_CHOICE, FIELD(type), .help = "what the letters are (auto)"},
     {0, "merge", "ALIGNMENT", CLI_TEXT, FIELD(merge), .help = "SEQUENCES are aligned too: align the two alignments"},
     {0, "add", "ALIGNMENT", CLI_TEXT, FIELD(add), .help = "add SEQUENCES to this alignment"},
@@ -41,7 +43,7 @@ static const cli_option OPTIONS[] = {
 
 static void set_defaults(void *context) {
     settings *s = context;
-    s->method = s->match = s->mismatch = s->open = s->extend = UNSET;
+    s->method = s->rounds = s->match = s->mismatch = s->open = s->extend = UNSET;
 }
 
 static int or_else(int given, int usual) { return given == UNSET ? usual : given; }
@@ -51,6 +53,8 @@ static bool uses_scores(const settings *s) { return s->score || s->method == SWA
 static const char *conflict_in(const settings *s) {
     if ((s->method != UNSET) + !!s->merge + !!s->add + s->score + s->convert > 1)
         return "choose one of --method, --merge, --add, --score and --convert";
+    if (s->rounds != UNSET && (s->method > SWATHE_MSA_CONSISTENCY || s->merge || s->add || s->score || s->convert))
+        return "--rounds serves only --method consistency";
     if (s->matrix && has_letter_scores(s)) return "--matrix replaces --match and --mismatch";
     if (!uses_scores(s) && (s->matrix || has_letter_scores(s) || s->open != UNSET || s->extend != UNSET))
         return "scores and gap costs serve only --score and --method exact; the other methods work with probabilities";
@@ -121,6 +125,7 @@ static swathe_status run(void *context, const cli_arguments *arguments, swathe_e
     if (status == SWATHE_OK) status = read_rows(s, path, s->merge || s->score || s->convert, &rows, err);
     if (status == SWATHE_OK && uses_scores(s)) status = load_scores(s, rows->nucleotide, &matrix, &gaps, err);
     s->msa.method = (swathe_msa_method)or_else(s->method, SWATHE_MSA_CONSISTENCY);
+    s->msa.rounds = s->rounds ? or_else(s->rounds, 0) : -1;
     s->msa.matrix = matrix, s->msa.gaps = matrix ? &gaps : NULL, s->msa.observer = cli_observer();
     if (status == SWATHE_OK) status = work(s, path, base, rows, err);
     swathe_alignment_free(base), swathe_alignment_free(rows), swathe_matrix_free(matrix);

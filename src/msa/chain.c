@@ -2,11 +2,6 @@
 
 #include <stdlib.h>
 
-void sw_chances_free(sw_chances *chances) {
-    free(chances->cells.at), free(chances->first.at);
-    *chances = (sw_chances){0};
-}
-
 void sw_chain_free(sw_chain *chain) { free(chain->matches.at), free(chain->best.at), free(chain->found.at); }
 
 /* A link is a chain's sum above 1 + its first cell, so that links compare as their sums do. 0 is the empty chain. */

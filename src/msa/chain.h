@@ -2,25 +2,7 @@
 #ifndef SW_MSA_CHAIN_H
 #define SW_MSA_CHAIN_H
 
-#include "base/array.h"
-#include "simd/posterior.h"
-
-/* A sparse matrix, the last row first: row r has the cells from first.at[r + 1] up to first.at[r], in no order. */
-typedef struct {
-    SW_ARRAY(sw_chance) cells;
-    SW_ARRAY(uint32_t) first;
-    size_t rows, columns;
-} sw_chances;
-
-void sw_chances_free(sw_chances *chances);
-
-/* Turns the rows' sizes into their starts, from first[rows] on, and returns where the last ends. Filling each row
- * through first[r]++ then completes the matrix. */
-static inline uint32_t sw_start_rows(uint32_t *first, size_t rows) {
-    uint32_t at = first[rows];
-    for (uint32_t size; rows--; at += size) size = first[rows], first[rows] = at;
-    return at;
-}
+#include "msa/chances.h"
 
 typedef struct {
     uint32_t row, column;

@@ -10,7 +10,7 @@
 enum { LANES = SW_SUBSEQUENCE_LANES, BITS = SW_SUBSEQUENCE_BITS, LONG_PROTEIN = 3000, LONG_DNA = 500 };
 
 typedef struct {
-    const sw_family *family;
+    sw_family *family;
     const sw_likeness_kernels *kernels;
     sw_members members, others;
     float *cells;
@@ -107,7 +107,7 @@ static bool compare_by_words(void *context, size_t other, int thread) {
 
 /* Longest common subsequences take quadratic time, so long sequences are compared by their sets of k-mers. */
 static swathe_status measure_by_words(job *j) {
-    const sw_family *f = j->family;
+    sw_family *f = j->family;
     const size_t count = j->members.count + (j->triangular ? 0 : j->others.count);
     const size_t mean = f->starts[f->count] / f->count;
     for (j->words = 1; 64 * j->words < 3 * mean;) j->words *= 2;
@@ -137,7 +137,7 @@ static bool compare_by_rows(void *context, size_t other, int thread) {
 
 /* Columns that few rows have letters in are left out: a large alignment has many. */
 static swathe_status measure_by_rows(job *j) {
-    const sw_family *f = j->family;
+    sw_family *f = j->family;
     const size_t count = j->members.count + (j->triangular ? 0 : j->others.count);
     uint32_t *kept = calloc(f->columns, sizeof *kept), columns = 0;
     if (!kept) return sw_fail_memory(f->err);
@@ -157,7 +157,7 @@ static swathe_status measure_by_rows(job *j) {
     return status;
 }
 
-swathe_status sw_measure_distances(const sw_family *f, sw_members members, sw_members others, float *cells) {
+swathe_status sw_measure_distances(sw_family *f, sw_members members, sw_members others, float *cells) {
     job j = {.family = f,
              .kernels = sw_likeness_kernels_for(f->tier),
              .members = members,

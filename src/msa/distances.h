@@ -12,6 +12,6 @@ typedef struct {
 
 /* Sets the distance of each of `others` to each of `members`, in cells[other * members.count + member]. If the two
  * lists are one, `cells` is that of an sw_triangle. */
-swathe_status sw_measure_distances(const sw_family *family, sw_members members, sw_members others, float *cells);
+swathe_status sw_measure_distances(sw_family *family, sw_members members, sw_members others, float *cells);
 
 #endif

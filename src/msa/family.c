@@ -60,15 +60,38 @@ swathe_status sw_family_rows(const sw_family *f, swathe_alignment **out) {
     return sw_finish_rows(&draft, fits, f->model.nucleotide, out, f->err);
 }
 
-swathe_status sw_family_run(const sw_family *f, const char *stage, size_t count, sw_msa_task *task, void *context) {
-    atomic_int status = SWATHE_OK;
+void sw_family_begin(sw_family *f, const char *stage, size_t steps) {
+    f->progress =
+        (sw_shared_progress){.observer = &f->options->observer, .stage = stage, .unit = "steps", .total = steps};
+    (void)sw_progress_add(&f->progress, 0, NULL); /* if that cancels, so does the first step */
+}
+
+swathe_status sw_family_outcome(sw_family *f, bool done) {
+    if (f->progress.cancelled) return sw_progress_add(&f->progress, 0, f->err);
+    return done ? SWATHE_OK : sw_fail_memory(f->err);
+}
+
+bool sw_family_share(const sw_family *f, size_t count, sw_msa_task *task, void *context) {
+    atomic_bool done = true;
     atomic_size_t next = 0;
 #pragma omp parallel num_threads(f->threads) if (count > 1)
-    for (size_t number; status == SWATHE_OK && (number = next++) < count;) {
-        const int thread = omp_get_thread_num();
-        const swathe_progress progress = {stage, "steps", number, (double)number / (double)count};
-        if (!thread && sw_report(&f->options->observer, progress, f->err) != SWATHE_OK) status = SWATHE_ERR_CANCELLED;
-        else if (!task(context, number, thread)) status = SWATHE_ERR_MEMORY;
-    }
-    return status == SWATHE_ERR_MEMORY ? sw_fail_memory(f->err) : (swathe_status)status;
+    for (size_t number; done && (number = next++) < count;)
+        if (!task(context, number, omp_get_thread_num())) done = false;
+    return done;
+}
+
+typedef struct {
+    sw_family *family;
+    sw_msa_task *task;
+    void *context;
+} counted_task;
+
+static bool run_counted(void *context, size_t number, int thread) {
+    const counted_task *c = context;
+    return c->task(c->context, number, thread) && sw_family_step(c->family);
+}
+
+swathe_status sw_family_run(sw_family *f, const char *stage, size_t count, sw_msa_task *task, void *context) {
+    sw_family_begin(f, stage, count);
+    return sw_family_outcome(f, sw_family_share(f, count, run_counted, &(counted_task){f, task, context}));
 }

@@ -2,6 +2,7 @@
 #ifndef SW_MSA_FAMILY_H
 #define SW_MSA_FAMILY_H
 
+#include "base/progress.h"
 #include "msa/pairer.h"
 
 #include <swathe/msa.h>
@@ -18,6 +19,7 @@ typedef struct {
     swathe_tier tier;
     int threads;
     sw_pairer *pairers; /* one for each thread */
+    sw_shared_progress progress;
     swathe_error *err;
 } sw_family;
 
@@ -29,11 +31,21 @@ void sw_family_free(sw_family *family);
 static inline size_t sw_length_of(const sw_family *f, size_t s) { return f->starts[s + 1] - f->starts[s]; }
 static inline const uint8_t *sw_codes_of(const sw_family *f, size_t s) { return f->codes + f->starts[s]; }
 
-/* A task returns false when out of memory. `thread` is below family->threads. */
+/* Starts a stage of the work, whose steps any thread then counts. A step is false once the observer has cancelled. */
+void sw_family_begin(sw_family *family, const char *stage, size_t steps);
+static inline bool sw_family_step(sw_family *f) { return sw_progress_add(&f->progress, 1, NULL) == SWATHE_OK; }
+
+/* A stage that is not done was cancelled, or else ran out of memory. */
+swathe_status sw_family_outcome(sw_family *family, bool done);
+
+/* A task returns whether it is done. `thread` is below family->threads. */
 typedef bool sw_msa_task(void *context, size_t number, int thread);
 
-/* Runs the tasks numbered below `count`, started in that order, and reports progress as `stage`. */
-swathe_status sw_family_run(const sw_family *family, const char *stage, size_t count, sw_msa_task *task, void *context);
+/* Runs the tasks numbered below `count`, started in that order, until one is not done. */
+bool sw_family_share(const sw_family *family, size_t count, sw_msa_task *task, void *context);
+
+/* A whole stage, in which each task is a step. */
+swathe_status sw_family_run(sw_family *family, const char *stage, size_t count, sw_msa_task *task, void *context);
 
 /* The alignment that `places` describes. */
 swathe_status sw_family_rows(const sw_family *family, swathe_alignment **out);

@@ -36,7 +36,7 @@ static swathe_status join_members(sw_guide *g, sw_members members, uint32_t *roo
 }
 
 /* Sets each member's seed. Ties take turns, and no seed gets over half, so that the division always gains. */
-static swathe_status pick_seeds(const sw_family *f, sw_members members, sw_members seeds, uint16_t *seed_of) {
+static swathe_status pick_seeds(sw_family *f, sw_members members, sw_members seeds, uint16_t *seed_of) {
     enum { BATCH = 8192 };
     size_t sizes[SEEDS] = {0};
     float *distances = malloc(BATCH * SEEDS * sizeof *distances);

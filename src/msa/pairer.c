@@ -64,9 +64,7 @@ static bool add_pieces(sw_pairer *p, const sw_side *rows, const sw_side *columns
 
 bool sw_find_chances(sw_pairer *p, const sw_side *rows, const sw_side *columns) {
     sw_chances *m = &p->chances;
-    if (!sw_reserve(&m->first, rows->length + 1)) return false;
-    m->rows = rows->length, m->columns = columns->length, m->cells.count = 0;
-    memset(m->first.at, 0, (m->rows + 1) * sizeof *m->first.at);
+    if (!sw_chances_start(m, rows->length, columns->length, 0)) return false;
     if (!m->rows || !m->columns) return true;
     if (sw_needs_cuts(rows, columns)) return p->striped_side = NULL, add_pieces(p, rows, columns);
     const sw_profile_view down = sw_side_view(rows, 0, m->rows), across = sw_side_view(columns, 0, m->columns);
@@ -82,11 +80,5 @@ bool sw_align_groups(sw_pairer *p, const sw_group *const groups[2], uint32_t *co
     p->striped_side = NULL;
     if (!sw_find_chances(p, p->sides + down, p->sides + !down) || !sw_chain_find(&p->chain, &p->chances)) return false;
     *length = sw_chain_lay_out(&p->chain, places[down], places[!down]);
-    return true;
-}
-
-bool sw_join_groups(const sw_group *const groups[2], uint32_t *const places[2], size_t length, sw_group *out) {
-    if (!sw_group_init(out, length)) return false;
-    for (int g = 0; g < 2; g++) sw_group_add(out, groups[g], places[g]);
     return true;
 }

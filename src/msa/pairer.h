@@ -24,7 +24,4 @@ bool sw_find_chances(sw_pairer *pairer, const sw_side *rows, const sw_side *colu
 /* Aligns two groups: sets the place of each one's columns, and the number of places. */
 bool sw_align_groups(sw_pairer *pairer, const sw_group *const groups[2], uint32_t *const places[2], size_t *length);
 
-/* Makes the group that such an alignment gives. */
-bool sw_join_groups(const sw_group *const groups[2], uint32_t *const places[2], size_t length, sw_group *out);
-
 #endif

@@ -23,9 +23,9 @@ static bool join_children(const sw_guide *g, sw_guide_node *node, sw_pairer *pai
     sw_guide_node *a = g->nodes + node->child[0], *b = g->nodes + node->child[1];
     const sw_group *groups[] = {&a->group, &b->group};
     uint32_t *places[] = {a->places, b->places};
-    if (!sw_align_groups(pairer, groups, places, &node->length) ||
-        !sw_join_groups(groups, places, node->length, &node->group))
+    if (!sw_align_groups(pairer, groups, places, &node->length) || !sw_group_init(&node->group, node->length))
         return false;
+    sw_group_add(&node->group, &a->group, a->places), sw_group_add(&node->group, &b->group, b->places);
     free(a->group.sites), free(b->group.sites);
     a->group.sites = b->group.sites = NULL;
     return (node->places = malloc((node->length + 1) * sizeof *node->places));
@@ -41,7 +41,7 @@ static bool climb_from_leaf(void *context, size_t number, int thread) {
     while (!is_top(g, n)) {
         n = g->nodes[n].parent;
         if (!g->nodes[n].children_done++) return true;
-        if (!join_children(g, g->nodes + n, g->family->pairers + thread)) return false;
+        if (!join_children(g, g->nodes + n, g->family->pairers + thread) || !sw_family_step(g->family)) return false;
     }
     if (!make_group(g, n)) return false;
     for (uint32_t column = 0; column < g->nodes[n].length; column++) g->nodes[n].places[column] = column;
@@ -49,18 +49,21 @@ static bool climb_from_leaf(void *context, size_t number, int thread) {
 }
 
 swathe_status sw_guide_climb(sw_guide *g) {
-    const sw_family *f = g->family;
+    sw_family *f = g->family;
     uint32_t *first = calloc(g->count + f->count, sizeof *first);
     if (!first) return sw_fail_memory(f->err);
     climb c = {g, first + g->count};
+    size_t joins = 0;
     for (size_t n = g->count; n--;) {
+        joins += n >= f->count && !g->nodes[n].postponed;
         const uint32_t *child = g->nodes[n].child;
         if (n < f->count) c.leaves[first[n]] = (uint32_t)n;
         else first[child[0]] = first[n], first[child[1]] = first[n] + g->nodes[child[0]].size;
     }
-    const swathe_status status = sw_family_run(f, "aligning", f->count, climb_from_leaf, &c);
+    sw_family_begin(f, "aligning", joins);
+    const bool done = sw_family_share(f, f->count, climb_from_leaf, &c);
     free(first);
-    return status;
+    return sw_family_outcome(f, done);
 }
 
 void sw_guide_descend(sw_guide *g) {

@@ -72,9 +72,8 @@ static bool find_candidates(comparison *c) {
 /* Segments often overlap by a few letters, so they are chained letter by letter, each with its share of the weight. */
 static bool chain_candidates(comparison *c) {
     sw_chances *m = &c->pairer->chances;
-    m->rows = sw_length_of(c->job->family, c->a), m->columns = sw_length_of(c->job->family, c->b);
-    if (!sw_reserve(&m->first, m->rows + 1)) return false;
-    uint32_t *first = memset(m->first.at, 0, (m->rows + 1) * sizeof *first);
+    if (!sw_chances_start(m, sw_length_of(c->job->family, c->a), sw_length_of(c->job->family, c->b), 0)) return false;
+    uint32_t *first = m->first.at;
     const segment *end = c->candidates.at + c->candidates.count;
     for (const segment *s = c->candidates.at; s < end; s++)
         for (uint32_t k = 0; k < s->length; k++) first[s->a.position + k]++;
@@ -96,7 +95,7 @@ static bool keep_chain(const comparison *c, segments *kept) {
         if ((!k || match[-1].row + 1 != match->row || match[-1].column + 1 != match->column) &&
             !sw_push(kept, (segment){{c->a, match->row}, {c->b, match->column}, 0, 0}))
             return false;
-        const sw_chance *cell = m->cells.at + m->first.at[match->row + 1];
+        const sw_chance *cell = sw_row_begin(m, match->row);
         while (cell->column != match->column) cell++;
         kept->at[kept->count - 1].length++, kept->at[kept->count - 1].weight += trust * cell->chance;
     }
@@ -115,7 +114,8 @@ static bool compare_with_earlier(void *context, size_t number, int thread) {
     bool fits = c.profile && c.diagonals && sw_reserve(&c.candidates, 0);
     for (size_t code = 0; fits && code < letters; code++)
         for (size_t i = 0; i < n; i++) c.profile[code * n + i] = j->scores[code][sw_codes_of(f, b)[i]];
-    for (; fits && c.a < b; c.a++) fits = find_candidates(&c) && chain_candidates(&c) && keep_chain(&c, j->found + b);
+    for (; fits && c.a < b; c.a++)
+        fits = find_candidates(&c) && chain_candidates(&c) && keep_chain(&c, j->found + b) && sw_family_step(j->family);
     free(c.profile), free(c.diagonals), free(c.candidates.at);
     return fits;
 }
@@ -164,7 +164,8 @@ swathe_status sw_align_by_segments(sw_family *f) {
     for (int a = 0; a < f->model.odds.letters; a++)
         for (int b = 0; b < f->model.odds.letters; b++)
             j.scores[a][b] = (int8_t)lround(3 * logf(f->model.odds.of[a][b]) - 0.5);
-    swathe_status status = sw_family_run(f, "comparing", f->count - 1, compare_with_earlier, &j);
+    sw_family_begin(f, "comparing", f->count * (f->count - 1) / 2);
+    swathe_status status = sw_family_outcome(f, sw_family_share(f, f->count - 1, compare_with_earlier, &j));
     if (status == SWATHE_OK) status = assemble(&j);
     for (size_t s = 0; s < f->count; s++) free(j.found[s].at);
     free(j.found);

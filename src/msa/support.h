@@ -4,17 +4,17 @@
 #ifndef SW_MSA_SUPPORT_H
 #define SW_MSA_SUPPORT_H
 
-#include "msa/chain.h"
+#include "msa/chances.h"
 
-/* Starts zeroed, and can be reused. These functions return false when out of memory. */
+/* Starts zeroed, and can be reused. These functions return false when out of memory. Row z counts weights[z] times. */
 typedef struct {
-    SW_ARRAY(float) dense;
-    sw_chances product;
+    SW_ARRAY(float) sums;
+    sw_chances transposed, product;
 } sw_support_memory;
 
 void sw_support_memory_free(sw_support_memory *memory);
 
-/* Sets memory->product, with a row for each of a's columns. Row z of both counts weights[z] times. */
+/* Sets memory->product, with a row for each of a's columns. */
 bool sw_support_multiply(sw_support_memory *memory, const sw_chances *a, const sw_chances *b, const float *weights);
 
 /* A term of a sum: a matrix times `share`, with column c moved to places[c]. */
@@ -24,8 +24,9 @@ typedef struct {
     float share;
 } sw_support_term;
 
-/* Sets the zeroed `sum`, leaving out what is too small to matter. */
-bool sw_support_add(sw_support_memory *memory, const sw_support_term *terms, size_t count, size_t columns,
-                    sw_chances *sum);
+/* Sets `sum`, leaving out what is too small to matter, and *agreement: the support for all the pairs of the two
+ * matrices' columns that share a place. */
+bool sw_support_add(sw_support_memory *memory, const sw_support_term terms[2], const float *weights, size_t columns,
+                    sw_chances *sum, double *agreement);
 
 #endif

@@ -131,6 +131,20 @@ class Msa(Case):
         for method in METHODS[:2]:
             self.assertGreater(share_of_true_pairs(truth, self.msa(bare(truth), "--method", method)), 0.98)
 
+    def test_very_long_sequences_with_a_repeat_and_overlapping_ends(self):
+        for alphabet, change in (ACIDS, 0.1), ("ACGT", 0.02):
+            truth = {name: row + row[9000:12000] + row[::-1][:2000]
+                     for name, row in evolve(random.Random(10), alphabet, 20000, 2, change).items()}
+            truth["s0"], truth["s3"] = "-" * 8000 + truth["s0"][8000:], truth["s3"][:17000] + "-" * 8000
+            self.assertGreater(share_of_true_pairs(truth, self.msa(bare(truth))), 0.97)
+
+    def test_rounds_of_refinement(self):
+        rows = bare(evolve(random.Random(11), ACIDS, 150, 4, 0.25))
+        aligned = [self.msa(rows, "--rounds", rounds) for rounds in (0, 1, 5)]
+        self.assertNotEqual(aligned[0], aligned[1])
+        self.assertEqual(self.msa(rows), aligned[1])
+        self.assertEqual(self.msa(rows, "--rounds=5", "-t", 1, env={"SWATHE_SIMD": "scalar"}), aligned[2])
+
     def test_swapped_halves_are_aligned_by_the_longer(self):
         rng = random.Random(7)
         long, short = draw(rng, 300, ACIDS), draw(rng, 200, ACIDS)
@@ -171,6 +185,7 @@ class Msa(Case):
                                     (["--type=dna", "protein"], "looks like protein"),
                                     (["--score", "--matrix=NUC.4.4", "protein"], "record 1 (p0)", "matrix has no"),
                                     (["--gap-open=3", "dna"], "only --score and --method exact"),
+                                    (["--rounds=2", "--method=hmm", "dna"], "only --method consistency"),
                                     (["--score", "--convert", "dna"], "choose one"),
                                     (["-o", "dna", "dna"], "overwrite")]:
             with self.subTest(arguments):
