@@ -157,5 +157,6 @@ static inline size_t round_up(size_t size, size_t unit) { return (size + unit - 
     int32_t SHAPE_FUNCTION(find, bytes)(const void *cells, int32_t low, int32_t cell);
 FOR_EACH_CELL_WIDTH(DECLARE_SHAPES)
 bool SW_TIER_TABLE(sw_wavefront)(sw_wavefront *wave);
+void SW_TIER_TABLE(sw_fill_tiles)(const sw_tiles *tiles);
 
 #endif

@@ -11,7 +11,7 @@ vector_sources = [
   'windows.c',
 ]
 # The shapes that pairs.c lists. scalar/pairs.c is the definition of them all.
-shape_sources = ['diagonal.c', 'lanes.c', 'striped.c', 'wavefront.c']
+shape_sources = ['diagonal.c', 'lanes.c', 'striped.c', 'tiles.c', 'wavefront.c']
 # Plain C that gains from a tier's scalar instructions, such as POPCNT. Compiled for the scalar tier too.
 word_sources = [
   'chain.c',

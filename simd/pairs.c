@@ -35,4 +35,4 @@ static int32_t mismatches(const uint8_t *query, const uint8_t *target, size_t le
      SHAPE_FUNCTION(diagonal, bytes), SHAPE_FUNCTION(find, bytes)},
 
 const sw_pair_kernels SW_TIER_TABLE(sw_pairs) = {
-    {FOR_EACH_CELL_WIDTH(KERNEL)}, encode, mismatches, SW_TIER_TABLE(sw_wavefront)};
+    {FOR_EACH_CELL_WIDTH(KERNEL)}, encode, mismatches, SW_TIER_TABLE(sw_wavefront), SW_TIER_TABLE(sw_fill_tiles)};

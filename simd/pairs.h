@@ -106,15 +106,17 @@ typedef struct {
 } sw_pair_kernel;
 
 typedef struct sw_wavefront sw_wavefront; /* see wavefront.h */
+typedef struct sw_tiles sw_tiles;         /* see tiles.h */
 
 typedef struct {
     sw_pair_kernel widths[SW_CELL_WIDTHS]; /* by bytes / 2 */
     /* Returns the highest code, which is SW_NOT_A_LETTER if there is such a byte. */
     uint8_t (*encode)(const sw_codes *codes, const char *letters, size_t length, uint8_t *out);
-    /* The scalar tier has neither of these. The first compares plain codes, and returns -1 if any is N. The second
+    /* The scalar tier has none of these. The first compares plain codes, and returns -1 if any is N. The second
      * returns false if the loss is above the wave's `most_loss`, or is heading there. */
     int32_t (*mismatches)(const uint8_t *query, const uint8_t *target, size_t length);
     bool (*wavefront)(sw_wavefront *wave);
+    void (*fill_tiles)(const sw_tiles *tiles);
 } sw_pair_kernels;
 
 static inline const sw_pair_kernels *sw_pair_kernels_for(swathe_tier tier) {

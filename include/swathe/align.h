@@ -35,11 +35,12 @@ typedef enum {
 
 typedef enum {
     SWATHE_SHAPE_AUTO,
-    SWATHE_SHAPE_LANES,    /**< Many pairs at once. No X-drop. */
-    SWATHE_SHAPE_STRIPED,  /**< One pair, by columns. No band or X-drop. */
-    SWATHE_SHAPE_DIAGONAL, /**< One pair, by anti-diagonals, in linear space. */
-    SWATHE_SHAPE_TABLE,    /**< Only in results: a whole table, without vectors. */
-    SWATHE_SHAPE_WAVEFRONT /**< Only in results: a global pair of near-identical DNA, by its differences. */
+    SWATHE_SHAPE_LANES,     /**< Many pairs at once. No X-drop. */
+    SWATHE_SHAPE_STRIPED,   /**< One pair, by columns. No band or X-drop. */
+    SWATHE_SHAPE_DIAGONAL,  /**< One pair, by anti-diagonals, in linear space. */
+    SWATHE_SHAPE_TABLE,     /**< Only in results: a whole table, without vectors. */
+    SWATHE_SHAPE_WAVEFRONT, /**< Only in results: a global pair of near-identical DNA, by its differences. */
+    SWATHE_SHAPE_TILES      /**< Only in results: the edit distance of DNA, at a few bits a cell. */
 } swathe_shape;
 
 typedef struct {

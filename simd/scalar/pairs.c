@@ -30,4 +30,4 @@ static int32_t find(const void *cells, int32_t low, int32_t cell) {
     return low;
 }
 
-const sw_pair_kernels sw_pairs_scalar = {{[2] = {1, NULL, NULL, diagonal, find}}, sw_encode_bytewise, NULL, NULL};
+const sw_pair_kernels sw_pairs_scalar = {{[2] = {1, NULL, NULL, diagonal, find}}, .encode = sw_encode_bytewise};

@@ -44,7 +44,7 @@ struct swathe_aligner {
     sw_bytes kernel_memory;
     /* Linear-space traceback. */
     SW_ARRAY(sw_span) spans;
-    sw_bytes states, segment;
+    sw_bytes states, segment; /* the first also keeps the edges of tiles */
     /* Whole tables. */
     SW_ARRAY(int32_t) table;
     SW_ARRAY(swathe_pairing) found;

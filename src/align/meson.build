@@ -2,6 +2,7 @@ library_sources += files(
   'aligner.c',
   'calibrate.c',
   'dot_plot.c',
+  'edits.c',
   'files.c',
   'guess.c',
   'near.c',

@@ -121,6 +121,10 @@ static bool align_alone(const schedule *s, sw_pair *pair, int bytes) {
         note_outcome(&s->aligner->wavefront, pair->exact);
         if (pair->exact) return true;
     }
+    if (sw_suits_tiles(s->aligner, pair)) {
+        if (!sw_align_by_tiles(s->aligner, pair, result_for(s, pair))) return false;
+        if (pair->exact) return true;
+    }
     for (; bytes <= 4 && suits_stripes(s, pair, bytes); bytes *= 2) {
         if (bytes == 1 && !tries_narrow(s->aligner)) continue;
         if (!run(s, SWATHE_SHAPE_STRIPED, bytes, &pair, 1, false)) return false;

@@ -228,6 +228,53 @@ static void near_identical_pairs_are_the_same_by_wavefront(void **state) {
     assert_true(gapped_by_wavefront > 100);
 }
 
+static size_t draw_from(sw_random *random, const char *four_letters, char *to, size_t count) {
+    for (size_t i = 0; i < count; i++) to[i] = four_letters[sw_random_below(random, 4)];
+    return count;
+}
+
+/* Some have a long gap and its opposite, which lead out of the first band; some are unrelated. */
+static void edit_distances_are_the_same_by_tiles(void **state) {
+    (void)state;
+    enum { LONGEST = 4500, SEEDS = 120 };
+    static char query[LONGEST], target[3 * LONGEST];
+    size_t by_tiles = 0;
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+        sw_random random = {seed};
+        const bool is_long = seed % 20 < 2;
+        const uint32_t rows = is_long ? LONGEST - (uint32_t)seed : 256 + 32 * sw_random_below(&random, 8) + seed % 3;
+        const uint32_t rarity = 1 + sw_random_below(&random, 8), gap = seed % 2 ? rows / 4 : 0;
+        const char *alphabet = seed % 5 == 3 ? "AAAC" : "ACGT";
+        draw_from(&random, alphabet, query, rows);
+        size_t columns = 0;
+        for (uint32_t i = gap; i < rows; i++) {
+            const uint32_t added = sw_random_below(&random, rarity) ? 3 : sw_random_below(&random, 3);
+            if (added == 3) target[columns++] = query[i];
+            else columns += draw_from(&random, alphabet, target + columns, added);
+        }
+        columns += draw_from(&random, alphabet, target + columns, gap * (seed % 3));
+        const int match = seed % 4 ? 0 : 2; /* which loses in the same proportions */
+        swathe_matrix *matrix = dna(match, 1);
+        swathe_align_options options = swathe_align_defaults(matrix);
+        options.gaps = (swathe_gaps){.extend = 1 + match / 2}, options.tier = SWATHE_TIER_SCALAR;
+        options.detail = seed % 7 ? SWATHE_DETAIL_CIGAR : SWATHE_DETAIL_ENDS;
+        swathe_aligner *scalar = aligner_with(options);
+        swathe_pairing wanted, got;
+        const swathe_sequence pair[] = {{query, rows}, {target, columns}};
+        assert_ok(swathe_align(scalar, pair[0], pair[1], &wanted, NULL));
+        for (options.tier = SWATHE_TIER_SCALAR + 1; options.tier < SWATHE_TIER_COUNT; options.tier++) {
+            if (!swathe_tier_available(options.tier)) continue;
+            swathe_aligner *chosen = aligner_with(options);
+            assert_ok(swathe_align(chosen, pair[0], pair[1], &got, NULL));
+            if (!agree(options.detail, &wanted, &got)) fail_msg("seed %d", (int)seed);
+            by_tiles += got.shape == SWATHE_SHAPE_TILES;
+            swathe_aligner_free(chosen);
+        }
+        swathe_aligner_free(scalar), swathe_matrix_free(matrix);
+    }
+    assert_true(by_tiles > SEEDS / 4);
+}
+
 static void one_query_against_many_equals_a_loop(void **state) {
     (void)state;
     for (int seed = 1; seed <= 150; seed++) {
@@ -324,6 +371,7 @@ int main(void) {
         cmocka_unit_test(short_pairs_are_the_same_in_every_kernel),
         cmocka_unit_test(long_pairs_are_the_same_in_every_kernel),
         cmocka_unit_test(near_identical_pairs_are_the_same_by_wavefront),
+        cmocka_unit_test(edit_distances_are_the_same_by_tiles),
         cmocka_unit_test(one_query_against_many_equals_a_loop),
         cmocka_unit_test(a_table_of_affine_costs_changes_nothing),
         cmocka_unit_test(ties_are_all_that_enumeration_finds),
