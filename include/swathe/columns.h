@@ -26,7 +26,7 @@ typedef struct {
     /** NULL, "uniform", "natural" (for proteins, Robinson and Robinson's), "input" (the alignment's own), or the
      *  letters' frequencies in alphabetical order with commas between. */
     const char *background;
-    bool weigh;          /**< Discount rows that are alike, by Henikoff and Henikoff's weights. */
+    bool weigh_rows;     /**< Discount rows that are alike, by Henikoff and Henikoff's weights. */
     double pseudocounts; /**< Rows' worth of the background to add to each column that has a letter. */
     size_t first, last;  /**< Just these columns, from 1; 0 for that end of the alignment. */
     size_t least_block;  /**< The fewest columns of a block that is reported. */

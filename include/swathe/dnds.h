@@ -29,14 +29,15 @@ typedef struct {
 
 /** Compares every pair over the whole alignment. `out` has room for count * (count - 1) / 2, and gets rows 0 and 1,
  *  0 and 2, and so on.
- *  @return SWATHE_OK, SWATHE_ERR_ARGUMENT, SWATHE_ERR_MEMORY, or SWATHE_ERR_FORMAT for proteins, a single row or a
- *  broken reading frame: a gap within a codon, an early stop, or columns that are no multiple of 3. */
+ *  @return SWATHE_OK, SWATHE_ERR_ARGUMENT, SWATHE_ERR_MEMORY, SWATHE_ERR_CANCELLED, or SWATHE_ERR_FORMAT for proteins,
+ *  a single row or a broken reading frame: a gap within a codon, an early stop, or columns that are no multiple of 3.
+ */
 SWATHE_API SWATHE_MUST_CHECK swathe_status swathe_dnds_pairs(const swathe_alignment *alignment,
                                                              const swathe_dnds_options *options, swathe_dnds *out,
                                                              swathe_error *err);
 
 /** Writes a table with a row for each pair and window. NULL or "-" is standard output; a file appears whole or not at
- *  all. @return As above, SWATHE_ERR_IO or SWATHE_ERR_CANCELLED. */
+ *  all. @return As above, or SWATHE_ERR_IO. */
 SWATHE_API SWATHE_MUST_CHECK swathe_status swathe_dnds_write(const swathe_alignment *alignment,
                                                              const swathe_dnds_options *options, const char *path,
                                                              swathe_error *err);

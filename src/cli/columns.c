@@ -1,3 +1,4 @@
+#include "profile/columns.h"
 #include "base/array.h"
 #include "base/error.h"
 #include "cli/commands.h"
@@ -6,7 +7,6 @@
 
 #include <limits.h>
 #include <stdlib.h>
-#include <swathe/columns.h>
 
 enum { UNSET = -1 };
 
@@ -24,7 +24,7 @@ static const cli_option OPTIONS[] = {
     {0, "range", "FIRST,LAST", CLI_PAIR, FIELD(range), 1, INT_MAX, "just these columns"},
     {0, "background", "NAME|LIST", CLI_TEXT, FIELD(columns.background),
      .help = "uniform, natural, input, or frequencies such as 0.3,0.2,0.2,0.3 (uniform)"},
-    {0, "weigh", NULL, CLI_FLAG, FIELD(columns.weigh), .help = "discount rows that are alike"},
+    {0, "weights", NULL, CLI_FLAG, FIELD(columns.weigh_rows), .help = "discount rows that are alike"},
     {0, "pseudocounts", "N", CLI_REAL, FIELD(columns.pseudocounts), 0, 1000000,
      "add N rows' worth of the background to the frequencies (0; --compare: 1)"},
     {0, "min-block", "N", CLI_INTEGER, FIELD(least_block), 1, INT_MAX, "the fewest columns of a block (1)"},
@@ -34,14 +34,29 @@ static const cli_option OPTIONS[] = {
 
 static void set_defaults(void *context) { ((settings *)context)->columns.pseudocounts = UNSET; }
 
-static swathe_status compare(const settings *s, const swathe_column_profile *profile, swathe_error *err) {
-    swathe_alignment *alignment;
-    swathe_column_profile *other = NULL;
-    swathe_status status = swathe_alignment_read(s->other, &alignment, err);
-    if (status == SWATHE_OK) status = swathe_columns_profile(alignment, &s->columns, &other, err);
+static swathe_status draw_logo(const settings *s, const swathe_alignment *alignment, swathe_error *err) {
+    size_t columns;
+    swathe_column_profile *profile = NULL;
+    swathe_status status = sw_count_chosen(alignment, &s->columns, &columns, err);
+    if (status == SWATHE_OK) status = sw_check_logo(columns, err); /* before the profile takes its memory */
+    if (status == SWATHE_OK) status = swathe_columns_profile(alignment, &s->columns, &profile, err);
+    if (status == SWATHE_OK) status = swathe_columns_logo(profile, s->logo, err);
+    free(profile);
+    return status;
+}
+
+static swathe_status compare(const settings *s, const char *path, const swathe_alignment *alignment,
+                             swathe_error *err) {
+    swathe_alignment *second;
+    swathe_column_profile *profile = NULL, *other = NULL;
+    swathe_status status = swathe_alignment_read(s->other, &second, err);
+    if (status == SWATHE_OK)
+        status = sw_blame_file(path, swathe_columns_profile(alignment, &s->columns, &profile, err), err);
+    if (status == SWATHE_OK)
+        status = sw_blame_file(s->other, swathe_columns_profile(second, &s->columns, &other, err), err);
     if (status == SWATHE_OK)
         status = sw_blame_file(s->other, swathe_columns_compare(profile, other, s->output, err), err);
-    swathe_alignment_free(alignment), free(other);
+    swathe_alignment_free(second), free(profile), free(other);
     return status;
 }
 
@@ -54,20 +69,15 @@ static swathe_status run(void *context, const cli_arguments *arguments, swathe_e
     if (s->other && s->report) return sw_fail(err, SWATHE_ERR_ARGUMENT, "give --compare or --format, not both");
     const char *path = arguments->operands[0], *outputs[] = {s->output ? s->output : "-", s->logo};
     swathe_alignment *alignment = NULL;
-    swathe_column_profile *profile = NULL;
     swathe_status status = sw_outputs_check(outputs, SW_COUNT_OF(outputs), path, err);
     if (status == SWATHE_OK) status = sw_outputs_check(outputs, SW_COUNT_OF(outputs), s->other, err);
     if (status == SWATHE_OK) status = swathe_alignment_read(path, &alignment, err);
-    if (status == SWATHE_OK && (s->logo || s->other))
-        status = sw_blame_file(path, swathe_columns_profile(alignment, options, &profile, err), err);
-    if (status == SWATHE_OK && s->logo) status = sw_blame_file(path, swathe_columns_logo(profile, s->logo, err), err);
-    if (status == SWATHE_OK)
-        status = s->other ? compare(s, profile, err)
-                          : sw_blame_file(path,
-                                          swathe_columns_write(alignment, options, (swathe_columns_report)s->report,
-                                                               s->output, err),
-                                          err);
-    swathe_alignment_free(alignment), free(profile);
+    if (status == SWATHE_OK && s->logo) status = sw_blame_file(path, draw_logo(s, alignment, err), err);
+    if (status == SWATHE_OK && s->other) status = compare(s, path, alignment, err);
+    else if (status == SWATHE_OK)
+        status = sw_blame_file(
+            path, swathe_columns_write(alignment, options, (swathe_columns_report)s->report, s->output, err), err);
+    swathe_alignment_free(alignment);
     return status;
 }
 

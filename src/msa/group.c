@@ -36,21 +36,18 @@ bool sw_group_of_sequence(const uint8_t *codes, size_t length, float weight, sw_
 
 bool sw_group_of_alignment(const sw_msa_model *model, const swathe_alignment *a, sw_group *out) {
     uint8_t *codes = malloc(a->count * a->columns + 1);
-    sw_aligned_row *rows = malloc(a->count * sizeof *rows);
-    sw_column *counts = malloc((a->columns + 1) * sizeof *counts);
     double *weights = malloc(a->count * sizeof *weights);
-    const bool fits = sw_group_init(out, a->columns) && codes && rows && counts && weights;
+    bool fits = sw_group_init(out, a->columns) && codes && weights;
     for (size_t r = 0; fits && r < a->count; r++) {
         const char *letters = a->rows[r].letters;
         for (size_t c = 0; c < a->columns; c++)
             codes[r * a->columns + c] = swathe_is_gap(letters[c]) ? GAP : model->code_of[(uint8_t)letters[c]];
-        rows[r] = (sw_aligned_row){codes + r * a->columns, 0, (uint32_t)a->columns};
     }
-    const sw_aligned_rows aligned = {rows, a->count, a->columns, model->odds.letters - 1};
-    if (fits) sw_count_letters(&aligned, NULL, counts), sw_weigh_rows(&aligned, counts, weights);
+    fits = fits && sw_weigh_table(codes, a->count, a->columns, model->odds.letters - 1, weights);
     /* A row of unknown letters would weigh nothing. */
-    for (size_t r = 0; fits && r < a->count; r++) add_row(out, rows[r].codes, (float)(weights[r] + 0.01 / a->count));
-    free(codes), free(rows), free(counts), free(weights);
+    for (size_t r = 0; fits && r < a->count; r++)
+        add_row(out, codes + r * a->columns, (float)(weights[r] + 0.01 / a->count));
+    free(codes), free(weights);
     return fits;
 }
 

@@ -1,31 +1,39 @@
 #include "base/error.h"
-#include "base/machine.h"
+#include "base/triangle_rows.h"
 #include "io/table.h"
 #include "phylo/packed.h"
+#include "profile/alignment.h"
 
 #include <math.h>
 #include <stdio.h>
 
-enum { PHYLIP_NAME = 10 };
+typedef struct {
+    sw_packed_alignment packed;
+    double *distances, *variances;
+} squares;
 
-static void fill_square(const sw_packed_alignment *c, bool variance, int threads, double *square) {
-    const size_t count = c->alignment->count;
-#pragma omp parallel for num_threads(threads) schedule(dynamic, 16)
-    for (size_t i = 0; i < count; i++) {
-        for (size_t first = 0; first <= i; first += SW_COMPARED_AT_ONCE)
-            sw_compare_rows(c, i, first, SW_MIN(SW_COMPARED_AT_ONCE, i + 1 - first), variance,
-                            square + i * count + first);
-        for (size_t j = 0; j < i; j++) square[j * count + i] = square[i * count + j];
-    }
+static void fill_row_and_column(const sw_packed_alignment *packed, size_t i, bool variance, double *square) {
+    const size_t count = packed->alignment->count;
+    for (size_t first = 0; first <= i; first += SW_COMPARED_AT_ONCE)
+        sw_compare_rows(packed, i, first, SW_MIN(SW_COMPARED_AT_ONCE, i + 1 - first), variance,
+                        square + i * count + first);
+    for (size_t j = 0; j < i; j++) square[j * count + i] = square[i * count + j];
+}
+
+static bool fill_squares(void *context, size_t row) {
+    const squares *s = context;
+    if (s->distances) fill_row_and_column(&s->packed, row, false, s->distances);
+    if (s->variances) fill_row_and_column(&s->packed, row, true, s->variances);
+    return true;
 }
 
 swathe_status swathe_distances(const swathe_alignment *alignment, const swathe_distance_options *options,
                                double *distances, double *variances, swathe_error *err) {
-    sw_packed_alignment c;
-    const swathe_status status = sw_packed_init(alignment, options, variances != NULL, &c, err);
-    if (status == SWATHE_OK && distances) fill_square(&c, false, sw_thread_count(options->threads), distances);
-    if (status == SWATHE_OK && variances) fill_square(&c, true, sw_thread_count(options->threads), variances);
-    sw_packed_free(&c);
+    squares s = {.distances = distances, .variances = variances};
+    const sw_triangle_rows rows = {alignment->count, fill_squares, &s, options->threads, &options->observer};
+    swathe_status status = sw_packed_init(alignment, options, variances != NULL, &s.packed, err);
+    if (status == SWATHE_OK) status = sw_for_triangle_rows(&rows, err);
+    sw_packed_free(&s.packed);
     return status;
 }
 
@@ -39,7 +47,7 @@ typedef struct {
 static bool put_row(void *context, size_t row, sw_text *text) {
     square_writer *w = context;
     const swathe_alignment *alignment = w->packed.alignment;
-    if (!sw_appendf(text, "%-*s", PHYLIP_NAME, alignment->rows[row].name) ||
+    if (!sw_appendf(text, "%-*s", SW_PHYLIP_NAME, alignment->rows[row].name) ||
         !sw_reserve_more(text, alignment->count * SW_CELL_ROOM + 1))
         return false;
     char *to = text->at + text->count;

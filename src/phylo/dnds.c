@@ -1,5 +1,5 @@
 #include "base/error.h"
-#include "base/machine.h"
+#include "base/triangle_rows.h"
 #include "io/table.h"
 #include "phylo/codons.h"
 
@@ -31,18 +31,26 @@ static swathe_dnds compare(const sw_codons *codons, size_t first, size_t second,
     return result;
 }
 
-static size_t pairs_before(size_t row, size_t count) { return row * (2 * count - row - 1) / 2; }
+typedef struct {
+    sw_codons *codons;
+    size_t count;
+    swathe_dnds *results;
+} pair_list;
+
+static bool compare_with_later(void *context, size_t i) {
+    const pair_list *list = context;
+    swathe_dnds *to = list->results + i * (2 * list->count - i - 1) / 2;
+    for (size_t j = i + 1; j < list->count; j++) *to++ = compare(list->codons, i, j, 0, list->codons->length);
+    return true;
+}
 
 swathe_status swathe_dnds_pairs(const swathe_alignment *alignment, const swathe_dnds_options *options, swathe_dnds *out,
                                 swathe_error *err) {
-    sw_codons *codons;
-    const swathe_status status = sw_codons_read(alignment, options, &codons, err);
-    const size_t count = status == SWATHE_OK ? alignment->count : 0;
-#pragma omp parallel for num_threads(sw_thread_count(options->threads)) schedule(dynamic)
-    for (size_t i = 0; i < count; i++)
-        for (size_t j = i + 1; j < count; j++)
-            out[pairs_before(i, count) + j - i - 1] = compare(codons, i, j, 0, codons->length);
-    free(codons);
+    pair_list list = {.count = alignment->count, .results = out};
+    const sw_triangle_rows rows = {list.count, compare_with_later, &list, options->threads, &options->observer};
+    swathe_status status = sw_codons_read(alignment, options, &list.codons, err);
+    if (status == SWATHE_OK) status = sw_for_triangle_rows(&rows, err);
+    free(list.codons);
     return status;
 }
 

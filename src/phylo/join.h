@@ -37,12 +37,9 @@ typedef struct {
 swathe_status sw_join_all(sw_triangle *distances, bool neighbours, const swathe_observer *observer, sw_join *joins,
                           swathe_error *err);
 
-/* The same without an observer. False when out of memory. */
+/* UPGMA without an observer. False when out of memory. */
 static inline bool sw_join_upgma(sw_triangle *distances, sw_join *joins) {
     return sw_join_all(distances, false, NULL, joins, NULL) == SWATHE_OK;
-}
-static inline bool sw_join_neighbours(sw_triangle *distances, sw_join *joins) {
-    return sw_join_all(distances, true, NULL, joins, NULL) == SWATHE_OK;
 }
 
 #endif

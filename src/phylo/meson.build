@@ -6,6 +6,7 @@ library_sources += files(
   'dnds.c',
   'draw.c',
   'fill.c',
+  'holes.c',
   'join.c',
   'matrix.c',
   'model.c',

@@ -25,21 +25,20 @@ static uint64_t plane_of(const uint8_t *marks, size_t plane) {
 }
 
 /* `order` may be NULL. */
-static bool pack(sw_packed_alignment *c, const uint32_t *order) {
-    const swathe_alignment *alignment = c->alignment;
+static bool pack(sw_packed_alignment *packed, const uint32_t *order) {
+    const swathe_alignment *alignment = packed->alignment;
     const size_t planes = alignment->nucleotide ? SW_BASE_PLANES : SW_RESIDUE_PLANES;
-    c->words = (c->columns.count + 63) / 64, c->row_size = c->words * planes;
-    uint64_t *to = c->bits = calloc(alignment->count * c->row_size + 1, sizeof *c->bits);
+    packed->words = (packed->columns.count + 63) / 64, packed->row_size = packed->words * planes;
+    uint64_t *to = packed->bits = calloc(alignment->count * packed->row_size + 1, sizeof *packed->bits);
     if (!to) return false;
     uint8_t mark_of[256];
-
     fill_marks(alignment->nucleotide, mark_of);
     for (size_t r = 0; r < alignment->count; r++) {
         const uint8_t *letters = (const uint8_t *)alignment->rows[order ? order[r] : r].letters;
-        for (size_t first = 0; first < c->columns.count; first += 64) {
+        for (size_t first = 0; first < packed->columns.count; first += 64) {
             uint8_t marks[64] = {0};
-            const uint32_t *columns = c->columns.at + first;
-            for (size_t k = 0, count = SW_MIN(64, c->columns.count - first); k < count; k++)
+            const uint32_t *columns = packed->columns.at + first;
+            for (size_t k = 0, count = SW_MIN(64, packed->columns.count - first); k < count; k++)
                 marks[k] = mark_of[letters[columns[k]]];
             for (size_t plane = 0; plane < planes; plane++) *to++ = plane_of(marks, plane);
         }
@@ -47,19 +46,19 @@ static bool pack(sw_packed_alignment *c, const uint32_t *order) {
     return true;
 }
 
-static bool choose_columns(sw_packed_alignment *c, bool complete) {
-    const swathe_alignment *alignment = c->alignment;
-    if (!sw_reserve(&c->columns, alignment->columns)) return false;
-    for (; c->columns.count < alignment->columns; c->columns.count++)
-        c->columns.at[c->columns.count] = (uint32_t)c->columns.count;
+static bool choose_columns(sw_packed_alignment *packed, bool complete) {
+    const swathe_alignment *alignment = packed->alignment;
+    if (!sw_reserve(&packed->columns, alignment->columns)) return false;
+    for (; packed->columns.count < alignment->columns; packed->columns.count++)
+        packed->columns.at[packed->columns.count] = (uint32_t)packed->columns.count;
     uint8_t mark_of[256];
     fill_marks(alignment->nucleotide, mark_of);
     for (size_t r = 0; complete && r < alignment->count; r++) {
         size_t kept = 0;
-        for (size_t k = 0; k < c->columns.count; k++)
-            if (mark_of[(uint8_t)alignment->rows[r].letters[c->columns.at[k]]])
-                c->columns.at[kept++] = c->columns.at[k];
-        c->columns.count = kept;
+        for (size_t k = 0; k < packed->columns.count; k++)
+            if (mark_of[(uint8_t)alignment->rows[r].letters[packed->columns.at[k]]])
+                packed->columns.at[kept++] = packed->columns.at[k];
+        packed->columns.count = kept;
     }
     return true;
 }
@@ -91,21 +90,23 @@ bool sw_packed_resample(const sw_packed_alignment *whole, const uint32_t *order,
     return pack(out, order);
 }
 
-void sw_packed_free(sw_packed_alignment *c) { free(c->columns.at), free(c->bits); }
+void sw_packed_free(sw_packed_alignment *packed) { free(packed->columns.at), free(packed->bits); }
 
-void sw_compare_rows(const sw_packed_alignment *c, size_t row, size_t first, size_t count, bool variance, double *out) {
-    const uint64_t *own = c->bits + row * c->row_size, *others = c->bits + first * c->row_size;
-    if (c->model.kind == SWATHE_MODEL_GTR) {
+void sw_compare_rows(const sw_packed_alignment *packed, size_t row, size_t first, size_t count, bool variance,
+                     double *out) {
+    const uint64_t *own = packed->bits + row * packed->row_size, *others = packed->bits + first * packed->row_size;
+    if (packed->model.kind == SWATHE_MODEL_GTR) {
         for (size_t i = 0; i < count; i++) {
             uint32_t pairs[4][4];
-            c->kernels->table(own, others + i * c->row_size, c->words, pairs);
-            out[i] = sw_model_gtr(&c->model, pairs);
+            packed->kernels->table(own, others + i * packed->row_size, packed->words, pairs);
+            out[i] = sw_model_gtr(&packed->model, pairs);
         }
     } else {
         sw_site_counts counts[SW_COMPARED_AT_ONCE];
-        (c->alignment->nucleotide ? c->kernels->bases : c->kernels->residues)(own, others, count, c->words, counts);
+        (packed->alignment->nucleotide ? packed->kernels->bases : packed->kernels->residues)(own, others, count,
+                                                                                             packed->words, counts);
         for (size_t i = 0; i < count; i++)
-            out[i] = (variance ? sw_model_variance : sw_model_distance)(&c->model, counts[i]);
+            out[i] = (variance ? sw_model_variance : sw_model_distance)(&packed->model, counts[i]);
     }
     if (row >= first && row < first + count) out[row - first] = 0; /* even if it is all gaps */
 }

@@ -7,7 +7,7 @@
 
 #include <swathe/alignment.h>
 
-enum { SW_MOST_COLUMNS = 1 << 28 };
+enum { SW_MOST_COLUMNS = 1 << 28, SW_PHYLIP_NAME = 10 /* characters, where the format is strict */ };
 
 typedef struct {
     sw_text name, letters;

@@ -8,30 +8,22 @@
 #include <stdlib.h>
 #include <strings.h>
 
-/* Returns each column's weighted counts for the caller to free, or NULL. With `weigh` it sets the weights first. */
-static sw_column *count_columns(sw_coded_columns *c, bool weigh) {
-    sw_aligned_row *rows = calloc(c->rows, sizeof *rows);
-    sw_column *counts = rows ? calloc(c->count, sizeof *counts) : NULL;
-    if (counts) {
-        for (size_t r = 0; r < c->rows; r++) rows[r] = (sw_aligned_row){c->codes + r * c->count, 0, (uint32_t)c->count};
-        const sw_aligned_rows aligned = {rows, c->rows, c->count, c->letters};
-        sw_count_letters(&aligned, c->weights, counts);
-        if (weigh) sw_weigh_rows(&aligned, (const sw_column *)counts, c->weights);
-        for (size_t r = 0; weigh && r < c->rows; r++) c->weights[r] *= (double)c->rows;
-    }
-    free(rows);
-    return counts;
+swathe_status sw_count_chosen(const swathe_alignment *alignment, const swathe_columns_options *options, size_t *count,
+                              swathe_error *err) {
+    const size_t first = SW_MAX(options->first, 1), last = options->last ? options->last : alignment->columns;
+    *count = last - first + 1;
+    if (!alignment->columns) return sw_fail(err, SWATHE_ERR_FORMAT, "the alignment has no columns");
+    if (first <= last && last <= alignment->columns) return SWATHE_OK;
+    return sw_fail(err, SWATHE_ERR_ARGUMENT, "columns %zu to %zu: the alignment has 1 to %zu", first, last,
+                   alignment->columns);
 }
 
 swathe_status sw_code_columns(const swathe_alignment *alignment, const swathe_columns_options *options,
                               sw_coded_columns *out, swathe_error *err) {
-    const size_t first = SW_MAX(options->first, 1), last = options->last ? options->last : alignment->columns;
-    *out = (sw_coded_columns){
-        alignment->count, last - first + 1, first, sw_alphabet_of(alignment->nucleotide)->standard, NULL, NULL};
-    if (!alignment->columns) return sw_fail(err, SWATHE_ERR_FORMAT, "the alignment has no columns");
-    if (first > last || last > alignment->columns)
-        return sw_fail(err, SWATHE_ERR_ARGUMENT, "columns %zu to %zu: the alignment has 1 to %zu", first, last,
-                       alignment->columns);
+    const size_t first = SW_MAX(options->first, 1);
+    *out = (sw_coded_columns){alignment->count, 0, first, sw_alphabet_of(alignment->nucleotide)->standard, NULL, NULL};
+    const swathe_status status = sw_count_chosen(alignment, options, &out->count, err);
+    if (status != SWATHE_OK) return status;
     out->codes = malloc(out->rows * out->count), out->weights = calloc(out->rows, sizeof *out->weights);
     if (!out->codes || !out->weights) return sw_fail_memory(err);
     uint8_t code_of[256], *to = out->codes;
@@ -39,11 +31,10 @@ swathe_status sw_code_columns(const swathe_alignment *alignment, const swathe_co
     for (size_t r = 0; r < out->rows; out->weights[r++] = 1)
         for (const char *at = alignment->rows[r].letters + first - 1, *end = at + out->count; at < end; at++)
             *to++ = code_of[(uint8_t)*at];
-    if (!options->weigh) return SWATHE_OK;
-    sw_column *counts = count_columns(out, true);
-    const swathe_status status = counts ? SWATHE_OK : sw_fail_memory(err);
-    free(counts);
-    return status;
+    if (!options->weigh_rows) return SWATHE_OK;
+    if (!sw_weigh_table(out->codes, out->rows, out->count, out->letters, out->weights)) return sw_fail_memory(err);
+    for (size_t r = 0; r < out->rows; r++) out->weights[r] *= (double)out->rows;
+    return SWATHE_OK;
 }
 
 void sw_coded_columns_free(sw_coded_columns *columns) { free(columns->codes), free(columns->weights); }
@@ -56,47 +47,58 @@ static const char *letters_of(const swathe_alignment *alignment) {
 }
 
 /* A missing letter counts once, so that none is impossible. */
-static void take_own_background(const swathe_alignment *alignment, size_t letters, double *background) {
-    sw_tally_letters(alignment, background);
+static void take_own_background(const swathe_alignment *alignment, double *background) {
+    const size_t letters = sw_tally_letters(alignment, background);
     for (size_t a = 0; a < letters; a++) background[a] = fmax(background[a], 1);
     sw_normalise(background, letters);
 }
 
-static swathe_status fill_profile(const swathe_alignment *alignment, const swathe_columns_options *options,
-                                  sw_coded_columns *coded, swathe_column_profile *profile, swathe_error *err) {
+swathe_status sw_profiler_init(const swathe_alignment *alignment, const swathe_columns_options *options,
+                               sw_profiler *out, swathe_error *err) {
+    *out = (sw_profiler){.whole.letters = letters_of(alignment), .pseudocounts = options->pseudocounts};
+    if (!(options->pseudocounts >= 0 && isfinite(options->pseudocounts)))
+        return sw_fail(err, SWATHE_ERR_ARGUMENT, "pseudocounts cannot be negative");
     const char *background = options->background ? options->background : "uniform";
-    const size_t letters = (size_t)coded->letters;
-    *profile =
-        (swathe_column_profile){letters_of(alignment), {0}, (swathe_column *)(profile + 1), coded->count, coded->first};
-    if (strcasecmp(background, "input") == 0) take_own_background(alignment, letters, profile->background);
-    else if (sw_background_parse(background, alignment->nucleotide, profile->background, err) != SWATHE_OK)
-        return SWATHE_ERR_ARGUMENT;
-    sw_column *counts = count_columns(coded, false);
-    if (!counts) return sw_fail_memory(err);
-    for (size_t k = 0; k < coded->count; k++) {
-        swathe_column *column = &profile->columns[k];
-        for (size_t a = 0; a < letters; a++) column->occupancy += counts[k][a] / (double)coded->rows;
+    swathe_status status = SWATHE_OK;
+    if (strcasecmp(background, "input") == 0) take_own_background(alignment, out->whole.background);
+    else status = sw_background_parse(background, alignment->nucleotide, out->whole.background, err);
+    if (status == SWATHE_OK) status = sw_code_columns(alignment, options, &out->coded, err);
+    out->whole.count = out->coded.count, out->whole.first = out->coded.first;
+    return status;
+}
+
+swathe_column_profile sw_profile_part(const sw_profiler *p, size_t part, swathe_column *room) {
+    const sw_coded_columns *c = &p->coded;
+    const size_t begin = part * SW_PART_COLUMNS, count = SW_MIN(SW_PART_COLUMNS, c->count - begin);
+    const size_t letters = (size_t)c->letters;
+    memset(room, 0, count * sizeof *room);
+    for (size_t r = 0; r < c->rows; r++) {
+        const uint8_t *codes = c->codes + r * c->count + begin;
+        for (size_t k = 0; k < count; k++)
+            if (codes[k] < letters) room[k].frequencies[codes[k]] += c->weights[r];
+    }
+    for (swathe_column *column = room; column < room + count; column++) {
+        for (size_t a = 0; a < letters; a++) column->occupancy += column->frequencies[a] / (double)c->rows;
         for (size_t a = 0; column->occupancy && a < letters; a++)
-            column->frequencies[a] = counts[k][a] + options->pseudocounts * profile->background[a];
+            column->frequencies[a] += p->pseudocounts * p->whole.background[a];
         sw_normalise(column->frequencies, letters);
     }
-    free(counts);
-    return SWATHE_OK;
+    swathe_column_profile profile = p->whole;
+    profile.columns = room, profile.count = count, profile.first += begin;
+    return profile;
 }
 
 swathe_status swathe_columns_profile(const swathe_alignment *alignment, const swathe_columns_options *options,
                                      swathe_column_profile **out, swathe_error *err) {
-    *out = NULL;
-    if (!(options->pseudocounts >= 0 && isfinite(options->pseudocounts)))
-        return sw_fail(err, SWATHE_ERR_ARGUMENT, "pseudocounts cannot be negative");
-    sw_coded_columns coded;
-    swathe_status status = sw_code_columns(alignment, options, &coded, err);
-    if (status == SWATHE_OK) {
-        *out = calloc(1, sizeof **out + coded.count * sizeof(swathe_column));
-        status = *out ? fill_profile(alignment, options, &coded, *out, err) : sw_fail_memory(err);
-    }
-    if (status != SWATHE_OK) free(*out), *out = NULL;
-    sw_coded_columns_free(&coded);
+    sw_profiler p;
+    swathe_status status = sw_profiler_init(alignment, options, &p, err);
+    swathe_column_profile *profile = *out =
+        status == SWATHE_OK ? malloc(sizeof *profile + p.whole.count * sizeof *profile->columns) : NULL;
+    if (profile) *profile = p.whole, profile->columns = (swathe_column *)(profile + 1);
+    else if (status == SWATHE_OK) status = sw_fail_memory(err);
+    for (size_t part = 0; profile && part < sw_parts_of(&p); part++)
+        sw_profile_part(&p, part, profile->columns + part * SW_PART_COLUMNS);
+    sw_coded_columns_free(&p.coded);
     return status;
 }
 

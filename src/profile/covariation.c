@@ -61,12 +61,13 @@ static bool compare_column(void *context, size_t i) {
 
 static swathe_status measure(const swathe_alignment *alignment, const swathe_columns_options *options, covariation *v,
                              swathe_error *err) {
-    swathe_status status = sw_code_columns(alignment, options, &v->coded, err);
+    size_t count;
+    swathe_status status = sw_count_chosen(alignment, options, &count, err);
     if (status != SWATHE_OK) return status;
-    const size_t count = v->coded.count;
     if (count > SWATHE_MOST_COVARYING)
         return sw_fail(err, SWATHE_ERR_LIMIT, "covariation takes at most %d columns; choose a range",
                        SWATHE_MOST_COVARYING);
+    if ((status = sw_code_columns(alignment, options, &v->coded, err)) != SWATHE_OK) return status;
     v->pairs = calloc(count * (count - 1) / 2 + 1, sizeof *v->pairs), v->means = calloc(count, sizeof *v->means);
     if (!v->pairs || !v->means) return sw_fail_memory(err);
     status =

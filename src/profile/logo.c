@@ -1,8 +1,8 @@
 /* Sequence logos (Schneider and Stephens 1990). Letters are outlines, so they fill their boxes in any viewer. */
 #include "io/svg.h"
+#include "profile/columns.h"
 
 #include <math.h>
-#include <swathe/columns.h>
 #include <swathe/information.h>
 
 enum {
@@ -69,7 +69,7 @@ static double bits_of(const swathe_column_profile *profile, size_t column) {
     return isfinite(bits) ? bits * profile->columns[column].occupancy : 0;
 }
 
-/* The rarest letter lowest.  */
+/* The rarest letter lowest. */
 static void draw_stack(sw_svg *svg, const swathe_column_profile *profile, size_t k, double middle, double base,
                        double height) {
     const swathe_column *column = &profile->columns[k];
@@ -107,10 +107,15 @@ static void draw_axes(sw_svg *svg, size_t first, size_t count, bool all_numbered
     }
 }
 
+swathe_status sw_check_logo(size_t columns, swathe_error *err) {
+    if (columns <= SWATHE_MOST_LOGO_COLUMNS) return SWATHE_OK;
+    return sw_fail(err, SWATHE_ERR_LIMIT, "a logo may have at most %d columns; choose a range",
+                   SWATHE_MOST_LOGO_COLUMNS);
+}
+
 swathe_status swathe_columns_logo(const swathe_column_profile *profile, const char *path, swathe_error *err) {
-    if (profile->count > SWATHE_MOST_LOGO_COLUMNS)
-        return sw_fail(err, SWATHE_ERR_LIMIT, "a logo may have at most %d columns; choose a range",
-                       SWATHE_MOST_LOGO_COLUMNS);
+    const swathe_status status = sw_check_logo(profile->count, err);
+    if (status != SWATHE_OK) return status;
     double most_bits = log2((double)strlen(profile->letters));
     for (size_t k = 0; k < profile->count; k++) most_bits = fmax(most_bits, bits_of(profile, k));
     const size_t lines = (profile->count + PER_LINE - 1) / PER_LINE;

@@ -6,8 +6,6 @@
 
 #include <stdlib.h>
 
-enum { STRICT_NAME = 10 };
-
 typedef struct {
     size_t rows, columns;
     sw_text text; /* the lines that are not blank, each ending in a NUL */
@@ -45,7 +43,7 @@ static swathe_status gather(sw_line_stream *lines, body *b, swathe_error *err) {
 /* Returns the rest of the line, or NULL when out of memory. */
 static const char *take_name(sw_draft *draft, const char *line, bool strict) {
     const char *name = sw_skip_spaces(line);
-    const char *rest = strict ? line + strnlen(line, STRICT_NAME) : name + sw_word_length(name), *end = rest;
+    const char *rest = strict ? line + strnlen(line, SW_PHYLIP_NAME) : name + sw_word_length(name), *end = rest;
     while (end > name && (end[-1] == ' ' || end[-1] == '\t')) end--;
     return sw_draft_add(draft, name, end > name ? (size_t)(end - name) : 0) ? rest : NULL;
 }

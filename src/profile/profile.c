@@ -1,5 +1,7 @@
 #include "profile/profile.h"
 
+#include <stdlib.h>
+
 void sw_count_letters(const sw_aligned_rows *aligned, const double *weights, sw_column *counts) {
     memset(counts, 0, aligned->columns * sizeof *counts);
     for (size_t r = 0; r < aligned->row_count; r++) {
@@ -31,6 +33,18 @@ void sw_weigh_rows(const sw_aligned_rows *aligned, const sw_column *counts, doub
         total += weights[r] = letters ? sum / letters : 0;
     }
     for (size_t r = 0; total && r < aligned->row_count; r++) weights[r] /= total;
+}
+
+bool sw_weigh_table(const uint8_t *codes, size_t row_count, size_t columns, int letters, double *weights) {
+    sw_aligned_row *rows = malloc(row_count * sizeof *rows);
+    sw_column *counts = malloc((columns + 1) * sizeof *counts);
+    const bool fits = rows && counts;
+    for (size_t r = 0; fits && r < row_count; r++)
+        rows[r] = (sw_aligned_row){codes + r * columns, 0, (uint32_t)columns};
+    const sw_aligned_rows aligned = {rows, row_count, columns, letters};
+    if (fits) sw_count_letters(&aligned, NULL, counts), sw_weigh_rows(&aligned, (const sw_column *)counts, weights);
+    free(rows), free(counts);
+    return fits;
 }
 
 sw_substitutions sw_substitutions_of(const swathe_matrix *matrix, double lambda) {

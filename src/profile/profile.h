@@ -27,6 +27,9 @@ int sw_distinct_letters(const sw_column counts, int letters);
  * that fragments are not slighted, and they add up to 1. */
 void sw_weigh_rows(const sw_aligned_rows *aligned, const sw_column *counts, double *weights);
 
+/* The same weights for whole rows that lie end to end. False when out of memory. */
+bool sw_weigh_table(const uint8_t *codes, size_t row_count, size_t columns, int letters, double *weights);
+
 /* What a matrix says of each letter's relatives: the chance of b, given that a is seen. */
 typedef struct {
     int letters;

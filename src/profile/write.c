@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { LINE_LETTERS = 60, FLUSH_BYTES = 1 << 18, PHYLIP_NAME = 10 };
+enum { LINE_LETTERS = 60, FLUSH_BYTES = 1 << 18 };
 
 /* Once `status` is set, nothing more is written. */
 typedef struct {
@@ -116,7 +116,7 @@ static void put_phylip(writer *w) {
 static swathe_status make_labels(writer *w, swathe_alignment_format format) {
     const swathe_alignment *a = w->alignment;
     w->first_words = sw_repeated_name(a->rows, a->count, " \t") == 0;
-    w->width = PHYLIP_NAME;
+    w->width = SW_PHYLIP_NAME;
     if (!(w->labels = calloc(a->count, sizeof *w->labels))) return sw_fail_memory(w->err);
     for (size_t r = 0; r < a->count; r++) {
         char *label = strndup(a->rows[r].name, strcspn(a->rows[r].name, w->first_words ? " \t" : ""));

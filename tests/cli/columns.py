@@ -38,7 +38,7 @@ class Columns(Case):
         table = self.table(PROTEASES, "--pseudocounts=20", "--range=6,6")
         self.assertEqual([table[key] for key in ("column", "I", "L", "A")],
                          [["6"], ["0.166667"], ["0.083333"], ["0.041667"]])
-        table = self.table([row[:9] + row[11:] for row in PROTEASES], "--weigh")
+        table = self.table([row[:9] + row[11:] for row in PROTEASES], "--weights")
         self.assertEqual([table[letter][7] for letter in "ANQE"], ["0.264706", "0.254902", "0.245098", "0.235294"])
         self.assertAlmostEqual(float(self.table(PROTEASES, "--background=natural")["relative_entropy"][0]),
                                -math.log2(0.01925), places=3)
@@ -87,6 +87,14 @@ class Columns(Case):
             self.assertAlmostEqual(2 * height / heights[0], bits, delta=0.01)
         self.assertEqual([letter[0] for letter in sorted(letters[1:5], key=lambda letter: letter[6])], list("AUCG"))
 
+    def test_a_long_alignment_is_reported_column_for_column(self):
+        rng = random.Random(5)
+        rows = [draw(rng, 9000, "ACGT") for _ in range(2)]
+        table = self.table([rows[0], *rows], "--range=100,8999", "-t", 3)
+        self.assertEqual(table["column"], [str(column) for column in range(100, 9000)])
+        self.assertEqual("".join(table["consensus"]), rows[0][99:8999])
+        self.assertEqual(self.swathe("columns", "--format=consensus", "in.fa").stdout.split()[1].decode(), rows[0])
+
     def test_bad_input(self):
         given, other = self.saved(ACCEPTORS), self.saved(["ACG"], "other.fa")
         for options, phrase in (("--range=2,9", "has 1 to 4"), ("--background=.5,.5", "each of ACGT"),
@@ -95,6 +103,7 @@ class Columns(Case):
             self.assert_refused(["columns", "-o", "out", options, given], phrase)
         self.assert_refused(["columns", self.write("bare.fa", ">a\n")], "bare.fa: the alignment has no columns")
         self.assert_refused(["columns", "--format=covariation", self.saved(["ACGT" * 8000])], "at most")
+        self.assert_refused(["columns", "--logo=logo.svg", self.saved(["ACGT" * 25001])], "in.fa: a logo may have")
 
 
 if __name__ == "__main__":

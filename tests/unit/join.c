@@ -50,7 +50,7 @@ static void joins_follow_the_definition(void **state) {
             for (size_t j = 0; j < i; j++)
                 t.d[i][j] = t.d[j][i] = *sw_triangle_at(&distances, i, j) =
                     (float)sw_random_below(&random, levels) / (float)levels;
-        assert_true((neighbours ? sw_join_neighbours : sw_join_upgma)(&distances, joins));
+        assert_int_equal(sw_join_all(&distances, neighbours, NULL, joins, NULL), SWATHE_OK);
         for (size_t k = 0; k + 1 < count; k++) check_join(&t, count + k, count - k, neighbours, joins[k]);
         sw_triangle_free(&distances);
     }
