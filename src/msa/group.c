@@ -35,7 +35,7 @@ bool sw_group_of_sequence(const uint8_t *codes, size_t length, float weight, sw_
 }
 
 bool sw_group_of_alignment(const sw_msa_model *model, const swathe_alignment *a, sw_group *out) {
-    uint8_t *codes = malloc(a->count * a->columns + 1);
+    uint8_t *codes = calloc(a->count * a->columns + 1, 1);
     double *weights = malloc(a->count * sizeof *weights);
     bool fits = sw_group_init(out, a->columns) && codes && weights;
     for (size_t r = 0; fits && r < a->count; r++) {
