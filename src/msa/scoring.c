@@ -8,7 +8,8 @@
 #include <stdlib.h>
 
 swathe_status sw_usual_matrix(bool nucleotide, swathe_matrix **out, swathe_error *err) {
-    return nucleotide ? swathe_matrix_dna(2, 3, out, err) : swathe_matrix_load("BLOSUM62", out, err);
+    return nucleotide ? swathe_matrix_dna(SWATHE_USUAL_MATCH, SWATHE_USUAL_MISMATCH, out, err)
+                      : swathe_matrix_load("BLOSUM62", out, err);
 }
 
 swathe_status sw_pair_scoring_init(sw_pair_scoring *s, const swathe_alignment *rows, const swathe_msa_options *options,

@@ -20,7 +20,7 @@ static inline uint8_t sw_scoring_code(const sw_pair_scoring *s, char letter) {
     return s->matrix->codes.of_byte[(uint8_t)letter];
 }
 
-/* Bases score 2 and -3, and amino acids by BLOSUM62. */
+/* The usual scores of bases, or BLOSUM62. */
 swathe_status sw_usual_matrix(bool nucleotide, swathe_matrix **out, swathe_error *err);
 
 #endif

@@ -24,7 +24,7 @@ swathe_status sw_code_columns(const swathe_alignment *alignment, const swathe_co
     *out = (sw_coded_columns){alignment->count, 0, first, sw_alphabet_of(alignment->nucleotide)->standard, NULL, NULL};
     const swathe_status status = sw_count_chosen(alignment, options, &out->count, err);
     if (status != SWATHE_OK) return status;
-    out->codes = calloc(out->rows * out->count + 1, 1), out->weights = calloc(out->rows, sizeof *out->weights);
+    out->codes = calloc(out->rows * out->count + 1, 1), out->weights = calloc(out->rows + 1, sizeof *out->weights);
     if (!out->codes || !out->weights) return sw_fail_memory(err);
     uint8_t code_of[256], *to = out->codes;
     sw_sorted_codes(alignment->nucleotide, (uint8_t)out->letters, code_of);
