@@ -9,6 +9,7 @@
 #define SW_SIMD_PAIRS_H
 
 #include "simd/tiers.h"
+#include "simd/watch.h"
 
 enum {
     SW_MOST_LETTERS = 80,
@@ -78,6 +79,7 @@ typedef struct {
     bool loose_bands; /* paths may leave the bands, which then only say what must be filled; this is faster */
     void *memory;     /* aligned to SW_WIDEST_VECTOR */
     size_t memory_size;
+    sw_watch watch; /* for the striped kernel */
     /* Set by the kernel, for sw_lanes_cell and sw_striped_cell. */
     const void *cells;
     const int32_t *offsets;

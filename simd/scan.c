@@ -59,7 +59,7 @@ static void scan(const sw_scan_query *query, sw_scan_target *targets, size_t cou
     const costs c = {.first = {cells_splat(1, query->open + query->extend)}, .next = {cells_splat(1, query->extend)}};
     vec *edge = memory, *scores = edge + 2 * query->length, best = cells_bottom(1), codes[SW_SCAN_STEP];
     stream s = {.next = targets, .end = targets + count};
-    for (cell_vector ceiling; advance(&s, best, &ceiling);) {
+    for (cell_vector ceiling; advance(&s, best, &ceiling) && sw_watch_goes_on(query->watch, 0);) {
         best = cells_min(1, best, ceiling.whole);
         for (size_t i = 0; i < 2 * query->length; i++) edge[i] = cells_min(1, edge[i], ceiling.whole);
         transpose_16(s.codes, 0, codes);

@@ -4,6 +4,7 @@
 #define SW_SIMD_SCAN_H
 
 #include "simd/tiers.h"
+#include "simd/watch.h"
 
 enum {
     SW_SCAN_CODES = 32,
@@ -17,6 +18,7 @@ typedef struct {
     const uint32_t *row_at;              /* for each position of the query */
     size_t row_count, length;
     int open, extend; /* together at most INT8_MAX */
+    sw_watch watch;   /* its share is always 0 */
 } sw_scan_query;
 
 typedef struct {

@@ -4,7 +4,7 @@
 #include "simd/gotoh.h"
 #include "simd/transpose.h"
 
-enum { CHUNK = SW_STEPS_PER_CHECK };
+enum { CHUNK = SW_STEPS_PER_CHECK, STEPS_PER_REPORT = 4096 };
 
 typedef struct {
     const sw_rules *rules;
@@ -165,7 +165,8 @@ SPECIALISED void lower(int bytes, size_t pieces, const stripes *s, front *f, vec
     f->corner = cells_sub(bytes, f->corner, by);
 }
 
-SPECIALISED void fill_steps(int bytes, size_t pieces, bool plain, const stripes *given, sw_wanted wanted) {
+SPECIALISED void fill_steps(int bytes, size_t pieces, bool plain, const stripes *given, const sw_fill *fill) {
+    const sw_wanted wanted = fill->wanted;
     const stripes s = *given; /* a copy, which the stores cannot alias */
     const sw_rules *rules = s.rules;
     const costs c = costs_of(bytes, rules);
@@ -181,6 +182,9 @@ SPECIALISED void fill_steps(int bytes, size_t pieces, bool plain, const stripes 
     chunk best = {0};
     vec *cells = s.cells;
     for (size_t first = 0; first < s.steps; first += CHUNK) {
+        if (first % STEPS_PER_REPORT == STEPS_PER_REPORT - CHUNK &&
+            !sw_watch_goes_on(fill->watch, (double)first / (double)s.steps))
+            return;
         if (!plain && first % 16 == 0) transpose_16_many(s.rows, s.score_vectors, first, s.scores);
         f.highest = bottom;
         if (first < starting_steps)
@@ -230,9 +234,9 @@ SPECIALISED size_t striped(int bytes, sw_fill *fill) {
     if (pair->plain) prepare_codes(bytes, &s);
     else prepare_profile(&s);
     sw_start_ends(fill->rules, pair);
-    if (fill->rules->pieces == 2) fill_steps(bytes, 2, pair->plain, &s, fill->wanted);
-    else if (pair->plain) fill_steps(bytes, 1, true, &s, fill->wanted);
-    else fill_steps(bytes, 1, false, &s, fill->wanted);
+    if (fill->rules->pieces == 2) fill_steps(bytes, 2, pair->plain, &s, fill);
+    else if (pair->plain) fill_steps(bytes, 1, true, &s, fill);
+    else fill_steps(bytes, 1, false, &s, fill);
     fill->cells = s.cells, fill->offsets = s.offsets, fill->lanes = lanes, fill->stride = depth;
     return 0;
 }

@@ -10,8 +10,9 @@ enum { SWATHE_LONGEST_TEXT = 2000000000 };
 typedef enum { SWATHE_SENTINEL_FIRST, SWATHE_SENTINEL_LAST } swathe_sentinel;
 
 /** Fills the caller's `suffixes`, which has `length` + 1 entries, with the offsets of the suffixes in sorted order.
- *  Takes linear time. Like all calls here, it only borrows its arguments, and any number may run at once.
- *  `observer` may be NULL. @return SWATHE_OK, SWATHE_ERR_LIMIT, SWATHE_ERR_MEMORY or SWATHE_ERR_CANCELLED. */
+ *  Takes time near linear, whatever the repeats. Like all calls here, it only borrows its arguments, and any number may
+ * run at once. `observer` may be NULL. @return SWATHE_OK, SWATHE_ERR_LIMIT, SWATHE_ERR_MEMORY or SWATHE_ERR_CANCELLED.
+ */
 SWATHE_API SWATHE_MUST_CHECK swathe_status swathe_suffix_array(const char *text, size_t length,
                                                                swathe_sentinel sentinel, int32_t *suffixes,
                                                                const swathe_observer *observer, swathe_error *err);
@@ -34,8 +35,8 @@ typedef struct {
     swathe_bwt_task task;
     swathe_sentinel sentinel;
     /** Every byte is text, and a transform is the sentinel's row on a line of its own, then the other bytes. Otherwise
-     *  a byte order mark and a final line end are not text, and the sentinel is written as `$`, which the text must
-     * then lack. */
+     *  a byte order mark and a final line end are not text, and the sentinel is written as `$`, which the text
+     *  must then lack. */
     bool binary;
     swathe_observer observer;
 } swathe_bwt_options;

@@ -17,7 +17,7 @@ typedef struct {
     swathe_observer observer;
 } swathe_suffix_tree_options;
 
-/** Builds the tree in linear time, from a copy of the sequences. Each ends with a terminator of its own, which sorts
+/** Builds the tree from a copy of the sequences. Each ends with a terminator of its own, which sorts
  *  first. `options` may be NULL. On success the caller owns *out and releases it with swathe_suffix_tree_free().
  *  @return SWATHE_OK, SWATHE_ERR_ARGUMENT, _FORMAT (a NUL, or no nucleotide), _LIMIT (SWATHE_LONGEST_TEXT in all),
  *  _MEMORY or _CANCELLED. */

@@ -107,6 +107,13 @@ void sw_aligner_reset(swathe_aligner *aligner) {
     aligner->pairs.count = aligner->found.count = 0;
 }
 
+bool sw_aligner_goes_on(const void *aligner, double part) {
+    const swathe_aligner *a = aligner;
+    const bool counts = a->whole && a->pairs.count;
+    return !a->progress ||
+           sw_block_reach(a->progress, counts ? ((double)a->settled + part) / (double)a->pairs.count : 0);
+}
+
 int64_t sw_aligner_gap_cost(const swathe_aligner *aligner, int32_t length) {
     const int32_t *table = aligner->options.gaps.table;
     const size_t known = aligner->options.gaps.table_length;

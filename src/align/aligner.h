@@ -68,13 +68,8 @@ swathe_status sw_aligner_take_pair(swathe_aligner *aligner, swathe_sequence quer
 /* What a gap costs under the options, be they a formula or a table. It may exceed SW_SCORE_LIMIT. */
 int64_t sw_aligner_gap_cost(const swathe_aligner *aligner, int32_t length);
 
-/* `part` is the share of the present pair that is done. False if the work was cancelled. */
-static inline bool sw_aligner_goes_on(const swathe_aligner *aligner, double part) {
-    if (!aligner->progress) return true;
-    const bool counts = aligner->whole && aligner->pairs.count;
-    return sw_block_reach(aligner->progress,
-                          counts ? ((double)aligner->settled + part) / (double)aligner->pairs.count : 0);
-}
+/* Takes an aligner, and the share of its present pair that is done. False if the work was cancelled. */
+bool sw_aligner_goes_on(const void *aligner, double part);
 
 /* Aligns aligner->pairs into as many results, choosing shapes and widths. False when out of memory or cancelled. */
 bool sw_align_pairs(swathe_aligner *aligner, swathe_pairing *results);

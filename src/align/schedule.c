@@ -74,7 +74,8 @@ static bool tries_narrow(swathe_aligner *aligner) { return aligner->options.bits
 static bool run(const schedule *s, swathe_shape shape, int bytes, sw_pair *const *pairs, size_t count, bool guessed) {
     swathe_aligner *aligner = s->aligner;
     const sw_pair_kernel *kernel = &aligner->kernels->widths[bytes / 2];
-    kept_cells kept = {.fill = {&aligner->rules, pairs, count, s->wanted, .loose_bands = guessed}};
+    kept_cells kept = {.fill = {&aligner->rules, pairs, count, s->wanted, .loose_bands = guessed,
+                                .watch = {sw_aligner_goes_on, aligner}}};
     for (size_t needed = 1; needed;) {
         if (!(kept.fill.memory = sw_kernel_memory(aligner, needed))) return false;
         kept.fill.memory_size = aligner->kernel_memory.capacity;

@@ -31,15 +31,19 @@ static bool report(sw_block_progress *block, double share) {
     return !cancelled;
 }
 
+static bool is_cancelled(const sw_block_progress *block) {
+    return __atomic_load_n(&block->file->cancelled, __ATOMIC_RELAXED);
+}
+
 bool sw_block_reach(sw_block_progress *block, double share) {
     const double now = sw_seconds();
-    if (now - block->reported_at < SECONDS_BETWEEN_REPORTS) return true;
+    if (now - block->reported_at < SECONDS_BETWEEN_REPORTS) return !is_cancelled(block);
     block->reported_at = now;
     return report(block, share);
 }
 
 swathe_status sw_block_outcome(const sw_block_progress *block, swathe_status status, swathe_error *err) {
-    if (!__atomic_load_n(&block->file->cancelled, __ATOMIC_RELAXED)) return status;
+    if (!is_cancelled(block)) return status;
     return sw_fail(err, SWATHE_ERR_CANCELLED, "stopped while %s", block->file->stage);
 }
 

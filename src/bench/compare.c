@@ -1,11 +1,11 @@
 /* Several machines' results side by side, as a table and a chart. */
 #include "bench/results.h"
+#include "io/lines.h"
 #include "io/output.h"
 #include "io/path.h"
 #include "io/svg.h"
 
 #include <jansson.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <swathe/bench.h>
 
@@ -56,11 +56,13 @@ static bool is_one_field(const char *text) { return !strpbrk(text, "\t\r\n"); }
 
 static swathe_status add_machine(comparison *c, const char *path, swathe_error *err) {
     const size_t machine = c->count++;
-    FILE *file = fopen(path, "r");
-    if (!file) return sw_fail_errno(err, path);
+    sw_text text = {0};
     json_error_t reason;
-    json_t *results, *document = c->documents[machine] = json_loadf(file, 0, &reason);
-    fclose(file);
+    const swathe_status status = sw_read_lines(path, &text, err);
+    json_t *results, *document = c->documents[machine] =
+                         status == SWATHE_OK ? json_loadb(text.at, text.count - (text.count > 0), 0, &reason) : NULL;
+    free(text.at);
+    if (status != SWATHE_OK) return status;
     if (!document) return sw_fail(err, SWATHE_ERR_FORMAT, "%s: line %d: not JSON: %s", path, reason.line, reason.text);
     if (json_integer_value(json_object_get(document, "format")) > SW_RESULTS_VERSION)
         return sw_fail(err, SWATHE_ERR_FORMAT, "%s: written by a later version of swathe", path);

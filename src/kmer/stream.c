@@ -122,6 +122,9 @@ swathe_status sw_stream_run(const sw_stream *stream, swathe_error *err) {
                                   write_block, release_block};
     swathe_status status = sw_input_open(&s.input, &job, 0, (sw_input_plan){.longest = stream->longest}, err);
     if (status == SWATHE_OK) status = sw_pipeline_run(&pipeline, err);
+    if (status == SWATHE_OK && !s.blocks_written)
+        sw_notify(stream->observer, SWATHE_NOTICE_WARNING, "%s: there are no sequences",
+                  sw_input_name(stream->lane.reads));
     sw_input_close(&s.input);
     return status;
 }

@@ -10,7 +10,8 @@ enum {
     GATE_REACH = 192, /* columns on each side of a seed */
     LONGEST_GATED = 1 << 13,
     LARGEST_DIVIDED = 1 << 24, /* cells; larger pairs are extended from their seeds */
-    SHORTEST_PIECE = 1 << 12
+    SHORTEST_PIECE = 1 << 12,
+    LONGEST_UNWATCHED = 1 << 11
 };
 
 swathe_status sw_comparer_create(sw_comparer *c, const sw_scoring *scoring, const sw_queries *queries,
@@ -62,9 +63,11 @@ static bool queue_windows(sw_comparer *c, const sw_comparison *job) {
 
 static bool scan_windows(sw_comparer *c) {
     sw_gapped *g = &c->pair.gapped;
-    void *memory = sw_kernel_memory(g->local, sw_scan_memory(&g->frame->scan));
-    if (memory) sw_scan_kernels_for(g->scoring->tier)->scan(&g->frame->scan, c->lanes.at, c->lanes.count, memory);
-    return memory;
+    sw_scan_query query = g->frame->scan;
+    if (query.length > LONGEST_UNWATCHED) query.watch = (sw_watch){sw_aligner_goes_on, g->local};
+    void *memory = sw_kernel_memory(g->local, sw_scan_memory(&query));
+    if (memory) sw_scan_kernels_for(g->scoring->tier)->scan(&query, c->lanes.at, c->lanes.count, memory);
+    return memory && sw_watch_goes_on(query.watch, 0);
 }
 
 static double rate_of_window(const sw_comparer *c, const sw_comparison *job, const sw_window *window, double most) {

@@ -37,7 +37,8 @@ static swathe_status add_frame(sw_queries *q, const sw_scoring *s, sw_frame fram
     if (s->options->mask && !s->options->exhaustive)
         (s->matrix->nucleotide ? sw_mask_dna : sw_mask_protein)(codes, length, frame.masked);
     for (int32_t i = 0; i < length; i++) row_at[i] = frame.masked[i] ? SW_MASKED_ROW : codes[i];
-    frame.scan = (sw_scan_query){s->rows, row_at, SW_COUNT_OF(s->rows), (size_t)length, s->gaps.open, s->gaps.extend};
+    frame.scan =
+        (sw_scan_query){s->rows, row_at, SW_COUNT_OF(s->rows), (size_t)length, s->gaps.open, .extend = s->gaps.extend};
     frame.gain = s->matrix->gain, frame.worst = s->matrix->worst;
     frame.first_anchor = q->anchors.count;
     if (s->options->pattern && !sw_find_anchors(&s->pattern, frame.named.encoded, &q->anchors))

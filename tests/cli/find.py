@@ -129,6 +129,7 @@ class Find(Case):
         self.assertEqual(self.find("--mismatches=1", queries="-", input=untidy, env={"SWATHE_SIMD": "scalar"}),
                          self.find("--mismatches=1"))
         self.assertEqual(self.find(queries="/dev/null"), [])
+        self.assertIn("no sequences", self.swathe("find", "ref.fa", "/dev/null").stderr)
 
     def test_bad_input_is_refused(self):
         for text, *phrases in (("@a\nACGT\n+\nIIII\n@b\nAC-T\n+\nIIII\n", "record 2 (b)", "'-' is not a nucleotide"),

@@ -18,7 +18,7 @@ static bool scan_matches_scalar(swathe_tier tier, sw_random *random) {
                                  row_count,
                                  sw_random_below(random, LONGEST_QUERY),
                                  (int)sw_random_below(random, spread),
-                                 1 + (int)sw_random_below(random, spread / 2)};
+                                 .extend = 1 + (int)sw_random_below(random, spread / 2)};
     for (size_t row = 0; row < row_count; row++)
         for (size_t code = 0; code < SW_SCAN_CODES; code++)
             rows[row][code] =

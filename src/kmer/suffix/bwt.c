@@ -5,7 +5,7 @@
 #include "base/machine.h"
 #include "kmer/suffix/induce.h"
 
-enum { BYTES_PER_LETTER = 8, AHEAD = 64, WALKERS = 32, LEG_SHIFT = 12, LEGS_PER_REPORT = 256 };
+enum { BYTES_PER_LETTER = 9, AHEAD = 64, WALKERS = 32, LEG_SHIFT = 12, LEGS_PER_REPORT = 256 };
 
 swathe_status swathe_suffix_array(const char *text, size_t length, swathe_sentinel sentinel, int32_t *suffixes,
                                   const swathe_observer *observer, swathe_error *err) {

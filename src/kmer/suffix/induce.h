@@ -1,4 +1,5 @@
-/* Suffix sorting of any bytes in linear time, by induced sorting (Nong, Zhang and Chan's SA-IS). */
+/* Suffix sorting of any bytes: about a third are sorted directly, and the others induced from them as in Nong, Zhang
+ * and Chan's SA-IS. */
 #ifndef SW_KMER_SUFFIX_INDUCE_H
 #define SW_KMER_SUFFIX_INDUCE_H
 
