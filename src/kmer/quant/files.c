@@ -83,6 +83,8 @@ static swathe_status write_classes(const job *j, swathe_error *err) {
     sw_print_words(&out, "#fragments\ttranscripts\n");
     for (size_t i = 0; status == SWATHE_OK && i < plain.list.count; i++) {
         const sw_class *c = plain.list.at + i;
+        const swathe_progress progress = {"writing", "classes", i, (double)i / (double)plain.list.count};
+        status = sw_report(&j->options->observer, progress, err);
         sw_print_number(&out, c->fragments, "\t");
         for (uint32_t m = 0; m < c->size; m++) {
             sw_print_words(
