@@ -45,7 +45,7 @@ bool sw_clusters_unite(sw_cluster_tree *tree, const sw_cluster *const parts[2], 
 }
 
 bool sw_cluster_tree_renew(sw_cluster_tree *tree, size_t node, int thread) {
-    const uint32_t *child = tree->units->joins[node - tree->units->count].child;
+    const uint32_t *child = sw_children_of(tree, node);
     const sw_cluster *parts[] = {tree->nodes + child[0], tree->nodes + child[1]};
     return sw_clusters_unite(tree, parts, (float[]){parts[0]->weight, parts[1]->weight}, tree->nodes + node, thread);
 }
@@ -63,7 +63,7 @@ static bool make_leaf(sw_cluster_tree *tree, size_t u) {
 
 static bool join_children(sw_cluster_tree *tree, size_t node, int thread) {
     const sw_units *units = tree->units;
-    const uint32_t *child = units->joins[node - units->count].child;
+    const uint32_t *child = sw_children_of(tree, node);
     const sw_cluster *parts[] = {tree->nodes + child[0], tree->nodes + child[1]};
     sw_support_memory *memory = &tree->memories[thread].support;
     sw_chain *chain = &units->family->pairers[thread].chain;

@@ -36,6 +36,10 @@ void sw_cluster_tree_free(sw_cluster_tree *tree);
 double sw_cluster_tree_score(const sw_cluster_tree *tree);
 swathe_status sw_cluster_tree_refine(sw_cluster_tree *tree, int rounds);
 
+static inline const uint32_t *sw_children_of(const sw_cluster_tree *tree, size_t node) {
+    return tree->units->joins[node - tree->units->count].child;
+}
+
 static inline uint32_t sw_place_of(const sw_cluster_tree *tree, const sw_cluster *cluster, size_t column) {
     return tree->places[cluster->samples.at[column]];
 }

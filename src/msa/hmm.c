@@ -19,7 +19,7 @@ static swathe_status align_sample(const sw_family *f, swathe_alignment **out) {
     sample.count = SW_MIN(whole, SAMPLE_ROWS);
     for (size_t i = 0; i < sample.count; i++) sample.rows[i] = sample.rows[i * whole / sample.count];
     swathe_msa_options options = *f->options;
-    options.method = SWATHE_MSA_CONSISTENCY;
+    options.method = SWATHE_MSA_CONSISTENCY, options.rounds = -1;
     const swathe_status status = swathe_msa(&sample, &options, out, f->err);
     free(sample.rows);
     return status;
