@@ -29,7 +29,8 @@ static void turn_round(const sw_scan_plan *plan, sw_scan_block *b) {
 }
 
 bool sw_scan_recode(const sw_scan_plan *plan, sw_scan_block *b) {
-    if (!sw_reserve(&b->recoded, b->codes.count) || !sw_reserve(&b->passed, b->codes.count)) return false;
+    if (!sw_reserve(&b->recoded, b->codes.count) || !sw_reserve(&b->passed, b->codes.count) || !sw_reserve(&b->hits, 1))
+        return false;
     if (plan->scorers && plan->alphabet->nucleotide) pair_bases(b->codes.at, b->codes.count - 1, b->recoded.at);
     if (plan->patterns && plan->strands == 2) turn_round(plan, b);
     return true;
