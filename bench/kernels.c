@@ -72,7 +72,7 @@ static void close_peer(void *context, double seconds) {
 }
 
 /* `library` may be NULL for any. */
-static const entry *fastest_peer(const sw_job *job, bool is_process, const char *library) {
+static const entry *fastest_peer(const sw_bench_job *job, bool is_process, const char *library) {
     const entry *best = NULL;
     for (const entry *e = entries; e < entries + entry_count; e++)
         if (e->peer && e->c.job == job && e->is_process == is_process && e->seconds > 0 &&
@@ -83,14 +83,14 @@ static const entry *fastest_peer(const sw_job *job, bool is_process, const char 
 
 /* A process's queries, targets and output are files in memory, which it inherits. */
 static struct {
-    const sw_job *job;
+    const sw_bench_job *job;
     size_t count;
     double cells;
     FILE *files[3];
     char paths[3][32];
 } process;
 
-static bool write_process_inputs(const sw_job *job) {
+static bool write_process_inputs(const sw_bench_job *job) {
     sw_workload w;
     process.count = PROCESS_CELLS / (size_t)(job->longest * job->shortest);
     bool written = sw_workload_make(job, process.count, &w, &error) == SWATHE_OK;
@@ -109,7 +109,7 @@ static bool write_process_inputs(const sw_job *job) {
 
 static bool run_process(void *context) {
     const entry *e = context;
-    const sw_job *job = e->c.job;
+    const sw_bench_job *job = e->c.job;
     char line[512], setting[32], *words[32], *rest = line;
     if (e->peer) snprintf(line, sizeof line, "kernels --loop %s %s", job->name, e->peer->variant);
     else {
@@ -182,7 +182,7 @@ static void add(entry e, const char *who, const char *how) {
 
 /* Follows a job's last tier. `first` is its first. */
 static void add_peers(const sw_case *first, const sw_case *last) {
-    const sw_job *job = first->job;
+    const sw_bench_job *job = first->job;
     for (const peer *p = peers; p->library; p++)
         if (p->takes(job, p->variant)) add((entry){.c = *first, .peer = p}, p->library, p->variant);
     if (job->one_at_a_time || job->changes == 1000) return;
@@ -203,7 +203,7 @@ static void print_ratios(void) {
 }
 
 int main(int argc, char **argv) {
-    for (const sw_job *job = sw_jobs; argc == 6 && strcmp(argv[1], "--loop") == 0 && job->name; job++)
+    for (const sw_bench_job *job = sw_jobs; argc == 6 && strcmp(argv[1], "--loop") == 0 && job->name; job++)
         if (strcmp(job->name, argv[2]) == 0) return parasail_loop(job, argv[3], argv[4], argv[5]);
     sw_cases cases = {0};
     if (sw_cases_list(0, &cases, &error) != SWATHE_OK) return fprintf(stderr, "%s\n", error.message), EXIT_FAILURE;

@@ -10,10 +10,10 @@
 #include <utils/commons.h> /* WFA2's other headers need it first */
 #include <wavefront/wavefront_align.h>
 
-static bool is_protein(const sw_job *job) { return !job->scoring.mismatch; }
-static bool wants_cigar(const sw_job *job) { return job->detail == SWATHE_DETAIL_CIGAR; }
+static bool is_protein(const sw_bench_job *job) { return !job->scoring.mismatch; }
+static bool wants_cigar(const sw_bench_job *job) { return job->detail == SWATHE_DETAIL_CIGAR; }
 
-static bool is_edit_distance(const sw_job *job) {
+static bool is_edit_distance(const sw_bench_job *job) {
     const sw_job_scoring *s = &job->scoring;
     return job->mode == SWATHE_MODE_GLOBAL && !s->match && s->mismatch == 1 && !s->open && s->extend == 1;
 }
@@ -24,21 +24,21 @@ static void *zeroed(size_t size) {
     return memory;
 }
 
-static parasail_matrix_t *matrix_for(const sw_job *job) {
+static parasail_matrix_t *matrix_for(const sw_bench_job *job) {
     return is_protein(job) ? parasail_matrix_copy(parasail_matrix_lookup("blosum62"))
                            : parasail_matrix_create("ACGT", job->scoring.match, -job->scoring.mismatch);
 }
 
 typedef struct {
-    const sw_job *job;
+    const sw_bench_job *job;
     parasail_matrix_t *matrix;
     parasail_function_t *function;
     parasail_cigar_t *cigar; /* the last pair's */
 } parasail_state;
 
-static bool parasail_takes(const sw_job *job, const char *variant) { return (void)job, (void)variant, true; }
+static bool parasail_takes(const sw_bench_job *job, const char *variant) { return (void)job, (void)variant, true; }
 
-static void *parasail_start(const sw_job *job, const char *variant) {
+static void *parasail_start(const sw_bench_job *job, const char *variant) {
     char name[64];
     snprintf(name, sizeof name, "%s%s_%s", job->mode == SWATHE_MODE_LOCAL ? "sw" : "nw",
              wants_cigar(job) ? "_trace" : "", variant);
@@ -72,7 +72,7 @@ static void parasail_end(void *state) {
 
 KSEQ_INIT(int, read) /* NOLINT: htslib's code */
 
-int parasail_loop(const sw_job *job, const char *variant, const char *queries, const char *targets) {
+int parasail_loop(const sw_bench_job *job, const char *variant, const char *queries, const char *targets) {
     const int files[] = {open(queries, O_RDONLY), open(targets, O_RDONLY)};
     if (files[0] < 0 || files[1] < 0) return EXIT_FAILURE;
     kseq_t *query = kseq_init(files[0]), *target = kseq_init(files[1]);
@@ -90,14 +90,16 @@ int parasail_loop(const sw_job *job, const char *variant, const char *queries, c
 }
 
 typedef struct {
-    const sw_job *job;
+    const sw_bench_job *job;
     parasail_matrix_t *matrix;
     int8_t scores[32 * 32], *codes;
 } ssw_state;
 
-static bool ssw_takes(const sw_job *job, const char *variant) { return (void)variant, job->mode == SWATHE_MODE_LOCAL; }
+static bool ssw_takes(const sw_bench_job *job, const char *variant) {
+    return (void)variant, job->mode == SWATHE_MODE_LOCAL;
+}
 
-static void *ssw_start(const sw_job *job, const char *variant) {
+static void *ssw_start(const sw_bench_job *job, const char *variant) {
     (void)variant;
     ssw_state *s = zeroed(sizeof *s);
     s->job = job, s->matrix = matrix_for(job), s->codes = zeroed(4 * (size_t)job->longest + (size_t)job->flanks);
@@ -131,16 +133,16 @@ static void ssw_end(void *state) {
 }
 
 typedef struct {
-    const sw_job *job;
+    const sw_bench_job *job;
     wavefront_aligner_t *aligner;
 } wfa_state;
 
-static bool wfa_takes(const sw_job *job, const char *variant) {
+static bool wfa_takes(const sw_bench_job *job, const char *variant) {
     return (void)variant, job->mode == SWATHE_MODE_GLOBAL && !is_protein(job);
 }
 
 /* WFA2 minimises penalties. These give the same alignments as the job's scores do (Eizenga and Paten 2022). */
-static void *wfa_start(const sw_job *job, const char *variant) {
+static void *wfa_start(const sw_bench_job *job, const char *variant) {
     const sw_job_scoring *scoring = &job->scoring;
     wavefront_aligner_attr_t options = wavefront_aligner_attr_default;
     options.distance_metric = is_edit_distance(job) ? edit : gap_affine;
@@ -175,9 +177,9 @@ static void wfa_end(void *state) {
     free(state);
 }
 
-static bool edlib_takes(const sw_job *job, const char *variant) { return (void)variant, is_edit_distance(job); }
+static bool edlib_takes(const sw_bench_job *job, const char *variant) { return (void)variant, is_edit_distance(job); }
 
-static void *edlib_start(const sw_job *job, const char *variant) {
+static void *edlib_start(const sw_bench_job *job, const char *variant) {
     (void)variant;
     EdlibAlignConfig *config = zeroed(sizeof *config);
     *config = edlibNewAlignConfig(-1, EDLIB_MODE_NW, wants_cigar(job) ? EDLIB_TASK_PATH : EDLIB_TASK_DISTANCE, NULL, 0);

@@ -6,8 +6,8 @@
 
 typedef struct {
     const char *library, *variant;
-    bool (*takes)(const sw_job *job, const char *variant);
-    void *(*open)(const sw_job *job, const char *variant);
+    bool (*takes)(const sw_bench_job *job, const char *variant);
+    void *(*open)(const sw_bench_job *job, const char *variant);
     /* Returns the score, having made a CIGAR too if the job wants one. */
     int32_t (*align)(void *state, swathe_sequence query, swathe_sequence target);
     void (*close)(void *state);
@@ -18,6 +18,6 @@ extern const peer peers[];
 
 /* What a user of parasail would write: reads two FASTA files in step, and prints each pair's names, score and any
  * CIGAR. Returns the exit status. */
-int parasail_loop(const sw_job *job, const char *variant, const char *queries, const char *targets);
+int parasail_loop(const sw_bench_job *job, const char *variant, const char *queries, const char *targets);
 
 #endif

@@ -57,7 +57,7 @@ SPECIALISED bool rescale(size_t width, double *row, double *scale, int64_t *bits
     return near;
 }
 
-SPECIALISED bool weigh_back_as(size_t width, bool sum, sw_chain c, sw_chain_stretch s, int64_t *bits) {
+SPECIALISED bool weigh_back_as(size_t width, bool sum, sw_markov_chain c, sw_chain_stretch s, int64_t *bits) {
     /* A short row is held as it is made, since it would take longer to come back from memory. */
     const size_t kept = width <= MOST_HELD ? width : 0;
     double held[MOST_HELD];
@@ -80,12 +80,12 @@ SPECIALISED bool weigh_back_as(size_t width, bool sum, sw_chain c, sw_chain_stre
     return true;
 }
 
-static bool weigh_back(const sw_chain *c, const sw_chain_stretch *s, bool sum, int64_t *bits) {
+static bool weigh_back(const sw_markov_chain *c, const sw_chain_stretch *s, bool sum, int64_t *bits) {
     return sum ? BY_WIDTH(c, weigh_back_as, true, *c, *s, bits) : BY_WIDTH(c, weigh_back_as, false, *c, *s, bits);
 }
 
 /* A slot's weight is exactly that of its best step. */
-static void follow(const sw_chain *c, const sw_chain_stretch *s, uint16_t *slots) {
+static void follow(const sw_markov_chain *c, const sw_chain_stretch *s, uint16_t *slots) {
     const size_t width = c->width;
     const double *row = s->weights;
     for (size_t i = 0, slot = slots[0]; i < s->steps; slots[++i] = (uint16_t)slot, row += width) {
@@ -97,7 +97,7 @@ static void follow(const sw_chain *c, const sw_chain_stretch *s, uint16_t *slots
 
 /* `before` is what the letters so far weigh into each slot, scaled so that its products with the weights are the
  * posteriors. A slot from which no path goes on is cleared, or its share might grow without bound. */
-SPECIALISED void spread_as(size_t width, sw_chain c, sw_chain_stretch s, double *restrict posteriors,
+SPECIALISED void spread_as(size_t width, sw_markov_chain c, sw_chain_stretch s, double *restrict posteriors,
                            double *restrict pairs) {
     double rows[2][SW_WIDEST_CHAIN];
     const double *restrict weights = s.weights;
@@ -118,10 +118,10 @@ SPECIALISED void spread_as(size_t width, sw_chain c, sw_chain_stretch s, double 
     }
 }
 
-static void spread(const sw_chain *c, const sw_chain_stretch *s, double *posteriors, double *pairs) {
+static void spread(const sw_markov_chain *c, const sw_chain_stretch *s, double *posteriors, double *pairs) {
     const unsigned denormals = flush_denormals();
     BY_WIDTH(c, spread_as, *c, *s, posteriors, pairs);
     restore_denormals(denormals);
 }
 
-const sw_chain_kernels SW_TIER_TABLE(sw_chain) = {weigh_back, follow, spread};
+const sw_chain_kernels SW_TIER_TABLE(sw_markov_chain) = {weigh_back, follow, spread};

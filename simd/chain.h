@@ -21,9 +21,9 @@ typedef struct {
     const size_t *first_tables; /* by the first letter: where its tables start */
     const double *onward;       /* [from][to] */
     const double *backward;     /* [to][from] */
-} sw_chain;
+} sw_markov_chain;
 
-static inline size_t sw_chain_table(const sw_chain *chain, size_t width, uint8_t first, uint8_t second) {
+static inline size_t sw_chain_table(const sw_markov_chain *chain, size_t width, uint8_t first, uint8_t second) {
     return chain->first_tables[first] + second * width * width;
 }
 
@@ -39,18 +39,18 @@ typedef struct {
 typedef struct {
     /* From the last weights, by the `sum` over paths or by the best. Adds the logarithms of the scales to *bits. False
      * if a row's weights are all 0, or too far apart. */
-    bool (*weigh_back)(const sw_chain *chain, const sw_chain_stretch *stretch, bool sum, int64_t *bits);
+    bool (*weigh_back)(const sw_markov_chain *chain, const sw_chain_stretch *stretch, bool sum, int64_t *bits);
     /* The best path, from its first slot. Of equal steps it takes the first. */
-    void (*follow)(const sw_chain *chain, const sw_chain_stretch *stretch, uint16_t *slots);
+    void (*follow)(const sw_markov_chain *chain, const sw_chain_stretch *stretch, uint16_t *slots);
     /* From the first posteriors. Unless it is NULL, `pairs` is laid out as `onward`, and each cell gains the number of
      * times that its step is expected, over its chance. */
-    void (*spread)(const sw_chain *chain, const sw_chain_stretch *stretch, double *posteriors, double *pairs);
+    void (*spread)(const sw_markov_chain *chain, const sw_chain_stretch *stretch, double *posteriors, double *pairs);
 } sw_chain_kernels;
 
 enum { SW_WIDEST_CHAIN = 1024 };
 
 static inline const sw_chain_kernels *sw_chain_kernels_for(swathe_tier tier) {
-    SW_RETURN_TIER_TABLE(sw_chain_kernels, sw_chain, tier);
+    SW_RETURN_TIER_TABLE(sw_chain_kernels, sw_markov_chain, tier);
 }
 
 #endif

@@ -6,27 +6,27 @@ enum { MARGIN = 2 * SW_WIDEST_VECTOR, DIAGONALS_PER_TRIM = 16, TELLING_RUN = 40,
 
 typedef struct {
     int32_t diagonal;
-    sw_span span;
+    sw_live_rows span;
 } state_head;
 
 static int array_count(const sw_sweep *s) { return 2 + 2 * s->rules->pieces; }
 static char *across(const sw_sweep *s, int piece) { return s->arrays[2 + 2 * piece]; }
 static char *down(const sw_sweep *s, int piece) { return s->arrays[3 + 2 * piece]; }
-static bool is_empty(sw_span span) { return span.low > span.high; }
-static size_t span_bytes(const sw_sweep *s, sw_span span) {
+static bool is_empty(sw_live_rows span) { return span.low > span.high; }
+static size_t span_bytes(const sw_sweep *s, sw_live_rows span) {
     return is_empty(span) ? 0 : (size_t)(span.high - span.low + 1) * (size_t)s->bytes;
 }
 
 /* An empty span is made one that adds nothing to a union. */
-static sw_span clip(sw_span span, int32_t low, int32_t high) {
-    span = (sw_span){sw_most(span.low, low), sw_least(span.high, high), span.offset};
-    return is_empty(span) ? (sw_span){NO_ROW, -NO_ROW, span.offset} : span;
+static sw_live_rows clip(sw_live_rows span, int32_t low, int32_t high) {
+    span = (sw_live_rows){sw_most(span.low, low), sw_least(span.high, high), span.offset};
+    return is_empty(span) ? (sw_live_rows){NO_ROW, -NO_ROW, span.offset} : span;
 }
 
 /* Outside these rows, every array is at the bottom. */
-static sw_span live_rows(const sw_sweep *s) {
-    return (sw_span){sw_least(s->spans[0].low, s->spans[1].low), sw_most(s->spans[0].high, s->spans[1].high),
-                     s->offset};
+static sw_live_rows live_rows(const sw_sweep *s) {
+    return (sw_live_rows){sw_least(s->spans[0].low, s->spans[1].low), sw_most(s->spans[0].high, s->spans[1].high),
+                          s->offset};
 }
 
 static void clear(const sw_sweep *s, int32_t low, int32_t high) {
@@ -95,7 +95,7 @@ size_t sw_sweep_start(sw_sweep *s, void *memory, size_t memory_size) {
     s->highest = -s->offset;
     s->doubt = SW_NO_SCORE;
     s->last_row = pair->rows, s->last_column = pair->columns;
-    s->spans[0] = (sw_span){0, 0, s->offset};
+    s->spans[0] = (sw_live_rows){0, 0, s->offset};
     s->spans[1] = clip(s->spans[0], 1, 0);
     if (s->log) s->log[0] = s->spans[0];
     set_cell(s, 0, -s->offset);
@@ -105,7 +105,7 @@ size_t sw_sweep_start(sw_sweep *s, void *memory, size_t memory_size) {
 }
 
 static void lower(sw_sweep *s, int32_t by) {
-    const sw_span live = live_rows(s);
+    const sw_live_rows live = live_rows(s);
     const int bytes = s->bytes;
     for (int a = 0; a < array_count(s); a++) {
         char *array = s->arrays[a];
@@ -117,16 +117,16 @@ static void lower(sw_sweep *s, int32_t by) {
 }
 
 /* The rows of the next anti-diagonal that a live cell leads to, within the table and the band. */
-static sw_span next_rows(const sw_sweep *s) {
+static sw_live_rows next_rows(const sw_sweep *s) {
     const int32_t d = s->diagonal + 1;
-    const sw_span last = s->spans[~d & 1], before = s->spans[d & 1];
-    sw_span span = {sw_least(last.low, before.low + 1), sw_most(last.high, before.high) + 1, s->offset};
+    const sw_live_rows last = s->spans[~d & 1], before = s->spans[d & 1];
+    sw_live_rows span = {sw_least(last.low, before.low + 1), sw_most(last.high, before.high) + 1, s->offset};
     if (s->replaying) span = s->log[d];
     return clip(span, sw_most(sw_most(0, d - s->last_column), (d - s->pair->highest + 1) / 2),
                 sw_least(sw_least(d, s->last_row), (d - s->pair->lowest) / 2));
 }
 
-static void look_up_scores(const sw_sweep *s, sw_span span) {
+static void look_up_scores(const sw_sweep *s, sw_live_rows span) {
     const sw_rules rules = *s->rules; /* a copy, which the stores cannot alias */
     const int32_t d = s->diagonal;
     const uint8_t *query = s->pair->query, *target = s->pair->target;
@@ -142,8 +142,8 @@ static void start_free(sw_sweep *s, int32_t row) {
     s->highest = sw_most(s->highest, -s->offset);
 }
 
-static void fill(sw_sweep *s, sw_span span) {
-    const sw_span live = live_rows(s);
+static void fill(sw_sweep *s, sw_live_rows span) {
+    const sw_live_rows live = live_rows(s);
     const int32_t d = ++s->diagonal;
     if (s->scores) look_up_scores(s, span);
     const sw_diagonal diagonal = {s->rules,
@@ -164,7 +164,7 @@ static void fill(sw_sweep *s, sw_span span) {
     if (span.high == d && s->rules->free_query_start) start_free(s, d);
 }
 
-static void offer_ends(const sw_sweep *s, sw_span span) {
+static void offer_ends(const sw_sweep *s, sw_live_rows span) {
     sw_pair *pair = s->pair;
     const int32_t d = s->diagonal, score = s->highest + s->offset;
     if (s->rules->ends_anywhere) {
@@ -198,7 +198,7 @@ static bool is_hopeless(const sw_sweep *s, int32_t row) {
 
 /* With a free start the alignment may begin anywhere, so for a while the beam waits for a telling score, and then it
  * closes on that. From there it drops the lower of its two ends. */
-static void narrow_to_beam(sw_sweep *s, sw_span *span) {
+static void narrow_to_beam(sw_sweep *s, sw_live_rows *span) {
     const int32_t dead = sw_cell_bottom(s->bytes);
     if ((s->rules->free_query_start || s->rules->free_target_start) &&
         s->highest + s->offset < TELLING_RUN * s->rules->gain &&
@@ -215,7 +215,7 @@ static void narrow_to_beam(sw_sweep *s, sw_span *span) {
     }
 }
 
-static void trim(sw_sweep *s, sw_span *span) {
+static void trim(sw_sweep *s, sw_live_rows *span) {
     const int32_t dead = sw_cell_bottom(s->bytes);
     if (s->beam) narrow_to_beam(s, span);
     if (s->drop < 0 && s->at_least == SW_NO_SCORE) return;
@@ -237,7 +237,7 @@ bool sw_sweep_run(sw_sweep *s, int32_t until) {
         if (by) lower(s, by);
         fill(s, next_rows(s));
         if (s->replaying) continue;
-        sw_span *span = &s->spans[s->diagonal & 1];
+        sw_live_rows *span = &s->spans[s->diagonal & 1];
         if (!is_empty(*span)) {
             offer_ends(s, *span);
             /* The next rows come from the last two anti-diagonals, so both are trimmed. */
@@ -273,7 +273,7 @@ void sw_sweep_save(const sw_sweep *s, void *state) {
 
 void sw_sweep_replay(sw_sweep *s, const void *state, int32_t last_row, int32_t last_column) {
     const state_head *head = state;
-    const sw_span live = live_rows(s), span = clip(head->span, head->diagonal - 1 - last_column, last_row);
+    const sw_live_rows live = live_rows(s), span = clip(head->span, head->diagonal - 1 - last_column, last_row);
     clear(s, live.low, live.high);
     for (int a = 0; !is_empty(span) && a < array_count(s); a++) {
         const char *saved = (const char *)(head + 1) + (size_t)a * span_bytes(s, head->span);

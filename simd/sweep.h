@@ -8,7 +8,7 @@
 /* The live rows of an anti-diagonal, none if low > high, and the offset of their cells. */
 typedef struct {
     int32_t low, high, offset;
-} sw_span;
+} sw_live_rows;
 
 typedef struct {
     const sw_pair_kernel *kernel;
@@ -17,10 +17,10 @@ typedef struct {
     int bytes;
     bool wants_end;
     /* Three reasons to drop cells from the two ends of an anti-diagonal. */
-    int32_t drop;     /* unless negative, they are more than this below the best so far: X-drop */
-    int32_t at_least; /* unless SW_NO_SCORE, no path through them can reach this score */
-    int32_t beam;     /* unless 0, there are more than this many; the result is then only a guess */
-    sw_span *log;     /* NULL, or room for every anti-diagonal */
+    int32_t drop;      /* unless negative, they are more than this below the best so far: X-drop */
+    int32_t at_least;  /* unless SW_NO_SCORE, no path through them can reach this score */
+    int32_t beam;      /* unless 0, there are more than this many; the result is then only a guess */
+    sw_live_rows *log; /* NULL, or room for every anti-diagonal */
 
     /* The rest starts zeroed. */
     int32_t diagonal; /* the last one filled */
@@ -28,7 +28,7 @@ typedef struct {
     int64_t rising_doubt; /* twice the doubt of a cell, less the gain per anti-diagonal */
     bool replaying, spoiled;
     int32_t last_row, last_column;
-    sw_span spans[2]; /* by the anti-diagonal's parity, as are the first two arrays */
+    sw_live_rows spans[2]; /* by the anti-diagonal's parity, as are the first two arrays */
     char *arrays[6], *query, *target, *scores;
 } sw_sweep;
 

@@ -43,7 +43,7 @@ struct swathe_aligner {
     SW_ARRAY(uint32_t) path; /* a CIGAR being traced, from its end */
     sw_bytes kernel_memory;
     /* Linear-space traceback. */
-    SW_ARRAY(sw_span) spans;
+    SW_ARRAY(sw_live_rows) spans;
     sw_bytes states, segment; /* the first also keeps the edges of tiles */
     /* Whole tables. */
     SW_ARRAY(int32_t) table;

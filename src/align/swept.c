@@ -20,7 +20,7 @@ typedef struct {
     const uint8_t *cells;
     int bytes;
     int32_t first;
-    sw_span spans[SEGMENT];
+    sw_live_rows spans[SEGMENT];
     size_t starts[SEGMENT];
 } segment;
 
@@ -83,8 +83,8 @@ static bool run_keeping(swathe_aligner *aligner, sw_sweep *sweep, int32_t until,
     kept->bytes = sweep->bytes, kept->first = sweep->diagonal + 1;
     for (int32_t d = kept->first; d <= until; d++) {
         sw_sweep_run(sweep, d);
-        const sw_span span = kept->spans[d - kept->first] =
-            sweep->diagonal == d ? sweep->spans[d & 1] : (sw_span){1, 0, 0};
+        const sw_live_rows span = kept->spans[d - kept->first] =
+            sweep->diagonal == d ? sweep->spans[d & 1] : (sw_live_rows){1, 0, 0};
         if (span.low > span.high) continue;
         const size_t size = (size_t)(span.high - span.low + 1) * (size_t)sweep->bytes;
         if (!sw_reserve_more(cells, size)) return false;

@@ -25,7 +25,7 @@ swathe_status sw_case_wrong(const sw_case *c, swathe_error *err) {
     return sw_fail(err, SWATHE_ERR_FORMAT, "%s gave a wrong answer on tier %s", c->name, swathe_tier_name(c->tier));
 }
 
-swathe_status sw_case_inputs_for(sw_case_inputs *inputs, const sw_job *job, swathe_error *err) {
+swathe_status sw_case_inputs_for(sw_case_inputs *inputs, const sw_bench_job *job, swathe_error *err) {
     if (inputs->workload.job == job) return SWATHE_OK;
     sw_workload_free(&inputs->workload);
     swathe_status status = sw_workload_make(job, (size_t)job->count, &inputs->workload, err);
@@ -107,7 +107,7 @@ static bool add(sw_cases *cases, sw_case c, swathe_tier first, swathe_tier last)
 
 #define name_case(c, ...) snprintf((c).name, sizeof(c).name, __VA_ARGS__)
 
-static bool add_job(sw_cases *cases, const sw_job *job, swathe_tier first, swathe_tier last) {
+static bool add_job(sw_cases *cases, const sw_bench_job *job, swathe_tier first, swathe_tier last) {
     static const char *const shapes[] = {NULL, "lanes", "striped", "diagonal"};
     sw_case c = {.kind = &sw_alignment_case, .job = job};
     name_case(c, "%s", job->name);
@@ -150,7 +150,7 @@ swathe_status sw_cases_list(int threads, sw_cases *cases, swathe_error *err) {
     const char *named = getenv("SWATHE_SIMD");
     const swathe_tier first = named && strcasecmp(named, swathe_tier_name(last)) == 0 ? last : SWATHE_TIER_SCALAR;
     bool added = true;
-    for (const sw_job *job = sw_jobs; job->name; job++) added = added && add_job(cases, job, first, last);
+    for (const sw_bench_job *job = sw_jobs; job->name; job++) added = added && add_job(cases, job, first, last);
     added = added && add(cases, (sw_case){.name = "index-rank", .kind = &sw_rank_case}, first, last) &&
             add(cases, (sw_case){.name = "index-locate", .kind = &sw_locate_case}, first, last) &&
             add_threads(cases, sw_thread_count(threads), last) && add_latencies(cases);

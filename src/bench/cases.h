@@ -28,7 +28,7 @@ struct sw_case {
     char name[48]; /* those with a '/' are variations, which charts leave out */
     const sw_case_kind *kind;
     swathe_tier tier; /* SWATHE_TIER_AUTO if it uses no kernel */
-    const sw_job *job;
+    const sw_bench_job *job;
     swathe_shape shape;
     int bits, threads;
     size_t bytes;
@@ -45,7 +45,7 @@ extern const sw_case_kind sw_alignment_case, sw_rank_case, sw_locate_case, sw_la
 swathe_status sw_cases_list(int threads, sw_cases *cases, swathe_error *err);
 
 /* Makes and solves the job's workload, unless it is the one there already. */
-swathe_status sw_case_inputs_for(sw_case_inputs *inputs, const sw_job *job, swathe_error *err);
+swathe_status sw_case_inputs_for(sw_case_inputs *inputs, const sw_bench_job *job, swathe_error *err);
 void sw_case_inputs_free(sw_case_inputs *inputs);
 
 swathe_status sw_case_wrong(const sw_case *c, swathe_error *err);

@@ -15,7 +15,7 @@
 #define SCORE SWATHE_DETAIL_SCORE
 #define CIGAR SWATHE_DETAIL_CIGAR
 
-const sw_job sw_jobs[] = {
+const sw_bench_job sw_jobs[] = {
     {"reads-score", DNA, LOCAL, SCORE, false, 1024, 150, 150, 50, 50},
     {"reads-cigar", DNA, LOCAL, CIGAR, false, 1024, 150, 150, 50, 50},
     {"reads-global-score", DNA, GLOBAL, SCORE, false, 1024, 150, 150, 0, 50},
@@ -47,7 +47,7 @@ const sw_job sw_jobs[] = {
 
 /* A fifth of the changes to DNA are gaps, and a twentieth of those to proteins. Each gap goes on with odds of 1 in 3.
  */
-static size_t diverge(const sw_job *job, const char *letters, sw_random *random, swathe_sequence from, char *to) {
+static size_t diverge(const sw_bench_job *job, const char *letters, sw_random *random, swathe_sequence from, char *to) {
     const uint32_t size = (uint32_t)strlen(letters);
     size_t length = 0;
     for (size_t i = 0; i < from.length && length < 2 * from.length; i++) {
@@ -74,7 +74,7 @@ static size_t draw_letters(const char *letters, sw_random *random, size_t length
 }
 
 static bool draw_pair(sw_workload *w, size_t i, sw_random *random) {
-    const sw_job *job = w->job;
+    const sw_bench_job *job = w->job;
     const char *letters = swathe_matrix_is_nucleotide(w->matrix) ? "ACGT" : "ACDEFGHIKLMNPQRSTVWY";
     const size_t length = (size_t)job->shortest + sw_random_below(random, (uint32_t)(job->longest - job->shortest + 1));
     char *query = sw_arena_take(&w->memory, length + 1),
@@ -91,7 +91,7 @@ static bool draw_pair(sw_workload *w, size_t i, sw_random *random) {
     return true;
 }
 
-swathe_status sw_workload_make(const sw_job *job, size_t count, sw_workload *w, swathe_error *err) {
+swathe_status sw_workload_make(const sw_bench_job *job, size_t count, sw_workload *w, swathe_error *err) {
     *w = (sw_workload){.job = job, .count = count};
     const sw_job_scoring *scoring = &job->scoring;
     swathe_status status = scoring->mismatch ? swathe_matrix_dna(scoring->match, scoring->mismatch, &w->matrix, err)

@@ -20,13 +20,13 @@ typedef struct {
     int count, shortest, longest; /* of the queries */
     int flanks;                   /* random letters around each target, in all */
     int changes;                  /* from query to target, per 1000 letters; 1000 makes them unrelated */
-} sw_job;
+} sw_bench_job;
 
 /* Ends with a NULL name. The jobs whose pairs are unrelated are run in each shape and width. */
-extern const sw_job sw_jobs[];
+extern const sw_bench_job sw_jobs[];
 
 typedef struct {
-    const sw_job *job;
+    const sw_bench_job *job;
     size_t count;
     uint64_t cells; /* of the whole tables, however many a kernel skips */
     swathe_matrix *matrix;
@@ -38,7 +38,7 @@ typedef struct {
 } sw_workload;
 
 /* Makes `count` pairs; the first ones are the same for any count. Release it even after a failure. */
-swathe_status sw_workload_make(const sw_job *job, size_t count, sw_workload *workload, swathe_error *err);
+swathe_status sw_workload_make(const sw_bench_job *job, size_t count, sw_workload *workload, swathe_error *err);
 swathe_status sw_workload_solve(sw_workload *workload, swathe_error *err);
 swathe_status sw_workload_align(const sw_workload *workload, swathe_aligner *aligner, swathe_pairing *results,
                                 swathe_error *err);

@@ -62,7 +62,7 @@ typedef struct {
     const sw_cascade *cascade;
     sw_searcher *searcher;
     sw_hmm_hits *hits;
-    const sw_piece *piece;
+    const sw_target_piece *piece;
     sw_hmm_target target;
     size_t offset; /* of its lowest letter in the sequence */
     bool reverse;
@@ -229,12 +229,12 @@ static swathe_status search_dna(window *w, size_t i, swathe_error *err) {
     return status;
 }
 
-swathe_status sw_cascade_search(const sw_cascade *c, const sw_piece *pieces, size_t count, sw_searcher *searcher,
+swathe_status sw_cascade_search(const sw_cascade *c, const sw_target_piece *pieces, size_t count, sw_searcher *searcher,
                                 sw_hmm_hits *hits, swathe_error *err) {
     const bool dna = c->scores->model->nucleotide;
     swathe_status status = SWATHE_OK;
     for (size_t i = 0; i < (dna ? c->count : c->groups.count); i++) {
-        for (const sw_piece *piece = pieces; status == SWATHE_OK && piece < pieces + count; piece++) {
+        for (const sw_target_piece *piece = pieces; status == SWATHE_OK && piece < pieces + count; piece++) {
             window w = {c, searcher, hits, .piece = piece};
             if (piece->target.length) status = dna ? search_dna(&w, i, err) : search_protein(&w, &c->groups.at[i], err);
         }

@@ -12,7 +12,7 @@ typedef struct {
     size_t whole_length, offset; /* of its sequence, and its place there */
     sw_hmm_target target;        /* DNA is padded as sw_strands needs */
     sw_database_size before;     /* its sequence's start */
-} sw_piece;
+} sw_target_piece;
 
 /* A batch of models, ready to search with. Starts zeroed. */
 typedef struct {
@@ -38,7 +38,7 @@ void sw_cascade_free(sw_cascade *cascade);
 void sw_searcher_free(sw_searcher *searcher);
 
 /* Appends the hits that may be reported. `err` does not name the file. */
-swathe_status sw_cascade_search(const sw_cascade *cascade, const sw_piece *pieces, size_t count, sw_searcher *searcher,
-                                sw_hmm_hits *hits, swathe_error *err);
+swathe_status sw_cascade_search(const sw_cascade *cascade, const sw_target_piece *pieces, size_t count,
+                                sw_searcher *searcher, sw_hmm_hits *hits, swathe_error *err);
 
 #endif

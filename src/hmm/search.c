@@ -16,7 +16,7 @@ enum { BATCH_NODES = 1 << 18, OUTPUTS = 3, WRITE_BYTES = 1 << 16 };
 
 typedef struct {
     sw_arena arena;
-    SW_ARRAY(sw_piece) pieces;
+    SW_ARRAY(sw_target_piece) pieces;
     uint64_t records_after;
     double fraction;
     sw_hmm_hits hits;
@@ -70,9 +70,9 @@ static swathe_status take_piece(search *s, block *b, swathe_error *err) {
     const sw_record *r = &s->batch.records.at[s->record];
     const bool dna = s->coder->nucleotide;
     const size_t length = dna ? SW_MIN(r->length - s->offset, SW_PIECE_LETTERS + SW_LONGEST_INSTANCE) : r->length;
-    sw_piece piece = {copy_text(&b->arena, s->batch.text.at + r->name, r->name_length),
-                      copy_text(&b->arena, s->batch.text.at + r->comment, r->comment_length), r->length, s->offset,
-                      .before = s->size};
+    sw_target_piece piece = {copy_text(&b->arena, s->batch.text.at + r->name, r->name_length),
+                             copy_text(&b->arena, s->batch.text.at + r->comment, r->comment_length), r->length,
+                             s->offset, .before = s->size};
     swathe_error reason;
     swathe_status status =
         length > SWATHE_HMM_LONGEST_PROTEIN

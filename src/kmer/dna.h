@@ -29,16 +29,16 @@ swathe_status sw_dna_pack_foreign(const sw_read_kernels *kernels, sw_arena *memo
 /* A stretch without ambiguous letters. */
 typedef struct {
     uint32_t begin, end;
-} sw_run;
+} sw_clean_run;
 
 /* Moves on to the next run of at least `least` bases, which is 1 or more. Start with a zeroed one. */
-static inline bool sw_dna_next_run(const sw_dna *dna, uint32_t least, sw_run *run) {
+static inline bool sw_dna_next_run(const sw_dna *dna, uint32_t least, sw_clean_run *run) {
     for (uint32_t begin = run->end; begin + least <= dna->length; begin = run->end + 1) {
         uint32_t end = dna->unknown ? begin : dna->length;
         uint64_t marks = 0;
         while (end < dna->length && !(marks = sw_bases_at(dna->unknown, end))) end += SW_WORD_BASES;
         if (marks) end += (uint32_t)__builtin_ctzll(marks) / 2;
-        *run = (sw_run){begin, SW_MIN(end, dna->length)};
+        *run = (sw_clean_run){begin, SW_MIN(end, dna->length)};
         if (run->end - begin >= least) return true;
     }
     return false;

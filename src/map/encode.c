@@ -59,7 +59,7 @@ swathe_status sw_encode_read(swathe_mapper *mapper, const swathe_read *input, sw
                       .qualities = (const uint8_t *)qualities,
                       .floors = floors,
                       .places = (sw_place *)bases, /* none yet, but even an empty range may not start at NULL */
-                      .pieces = (sw_piece *)bases,
+                      .pieces = (sw_read_piece *)bases,
                       .bases = {bases, bases + words},
                       .length = (int32_t)length,
                       .best = -1,

@@ -5,7 +5,7 @@ static void finish_hits(swathe_mapper *mapper, bool backwards) {
     const int64_t half = (int64_t)mapper->setup.reference->length;
     size_t kept = 0;
     for (size_t i = 0; i < mapper->hits.count; i++) {
-        sw_hit hit = mapper->hits.at[i];
+        sw_seed_hit hit = mapper->hits.at[i];
         const int32_t size = hit.end - hit.begin, length = hit.owner->reads[hit.mate].length;
         const int64_t found = (int64_t)mapper->rows.at[i];
         const bool as_searched = found >= half;
@@ -28,7 +28,7 @@ static bool group_by_read(swathe_mapper *mapper) {
     const size_t reads = (size_t)(mapper->active.at[mapper->active.count - 1]->reads - first) + 2;
     if (!sw_reserve(&mapper->order, reads + 1) || !sw_reserve(&mapper->hits, 2 * count)) return false;
     int32_t *starts = memset(mapper->order.at, 0, (reads + 1) * sizeof *starts);
-    const sw_hit *hits = memcpy(mapper->hits.at + count, mapper->hits.at, count * sizeof *hits);
+    const sw_seed_hit *hits = memcpy(mapper->hits.at + count, mapper->hits.at, count * sizeof *hits);
     for (size_t i = 0; i < count; i++) starts[hits[i].owner->reads + hits[i].mate - first + 1]++;
     for (size_t i = 0; i < reads; i++) starts[i + 1] += starts[i];
     for (size_t i = 0; i < count; i++) mapper->hits.at[starts[hits[i].owner->reads + hits[i].mate - first]++] = hits[i];

@@ -67,13 +67,13 @@ static bool try_near_pairs(swathe_mapper *mapper, sw_template *t, pairing *best)
     sw_read *first = t->reads, *second = t->reads + 1;
     const int64_t reach = SW_MAX(setup->insert.most, -setup->insert.least);
     const unsigned shift = 64 - (unsigned)__builtin_clzll((uint64_t)reach | 1) + 1;
-    if (!sw_table_clear(&mapper->table, (size_t)second->place_count) ||
+    if (!sw_hash_table_clear(&mapper->table, (size_t)second->place_count) ||
         !sw_reserve(&mapper->chain, second->place_count))
         return false;
     for (int32_t i = 0; i < second->place_count; i++) {
         const sw_place *place = second->places + i;
-        mapper->chain.at[i] =
-            sw_table_put(&mapper->table, (uint64_t)(sw_five_prime(second, place) >> shift) << 1 | place->reverse, i);
+        mapper->chain.at[i] = sw_hash_table_put(
+            &mapper->table, (uint64_t)(sw_five_prime(second, place) >> shift) << 1 | place->reverse, i);
     }
     for (sw_place *place = first->places; place < first->places + first->place_count; place++) {
         const int64_t from = sw_five_prime(first, place);
@@ -82,8 +82,9 @@ static bool try_near_pairs(swathe_mapper *mapper, sw_template *t, pairing *best)
             continue;
         }
         for (int64_t bin = (from - reach) >> shift; bin <= (from + reach) >> shift; bin++) {
-            const sw_slot *slot = sw_table_find(&mapper->table, (uint64_t)bin << 1 | !place->reverse);
-            for (int32_t i = sw_table_holds(&mapper->table, slot) ? slot->value : -1; i >= 0; i = mapper->chain.at[i])
+            const sw_slot *slot = sw_hash_table_find(&mapper->table, (uint64_t)bin << 1 | !place->reverse);
+            for (int32_t i = sw_hash_table_holds(&mapper->table, slot) ? slot->value : -1; i >= 0;
+                 i = mapper->chain.at[i])
                 try_pair(setup, t, place, second->places + i, best);
         }
     }

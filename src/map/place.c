@@ -8,7 +8,7 @@
 enum { FLANK = 16, TYPICAL_COST = 22, WORTH_PRUNING = 12, FEW = 6, WEAKEST_ANCHOR = 25, WEAKEST_PLACE = 19 };
 
 /* Whether more than half of the bases from `begin` to `end`, at most FLANK of them, match. */
-static inline bool flank_matches(const sw_setup *setup, const sw_read *read, const sw_hit *hit, int32_t begin,
+static inline bool flank_matches(const sw_setup *setup, const sw_read *read, const sw_seed_hit *hit, int32_t begin,
                                  int32_t end) {
     const uint8_t *bases = (const uint8_t *)read->bases[hit->reverse];
     return 2 * sw_count_differing(bases, begin, setup->reference->bases, hit->diagonal + begin, end - begin) <
@@ -16,7 +16,7 @@ static inline bool flank_matches(const sw_setup *setup, const sw_read *read, con
 }
 
 /* A short seed with random sequence on both sides is not worth a look at the whole read. */
-static inline bool is_chance(const sw_setup *setup, const sw_read *read, const sw_hit *hit) {
+static inline bool is_chance(const sw_setup *setup, const sw_read *read, const sw_seed_hit *hit) {
     int32_t size = hit->end - hit->begin;
     return size && size * setup->options.match < setup->options.least_score - FLANK / 2 &&
            !flank_matches(setup, read, hit, hit->end, SW_MIN(hit->end + FLANK, read->length)) &&
@@ -62,7 +62,7 @@ static void prune(sw_read *read, int32_t slack) {
     }
 }
 
-static bool try_hit(swathe_mapper *mapper, sw_read *read, const sw_hit *hit, const sw_segment *segment) {
+static bool try_hit(swathe_mapper *mapper, sw_read *read, const sw_seed_hit *hit, const sw_segment *segment) {
     const sw_setup *setup = &mapper->setup;
     const swathe_map_options *options = &setup->options;
     sw_place *place = sw_room_for_place(mapper, read);
@@ -101,18 +101,18 @@ static inline uint64_t key_of(const sw_segment *segment, int64_t diagonal, bool 
     return ((uint64_t)(uintptr_t)segment << 38) + ((uint64_t)diagonal << 1 | reverse);
 }
 
-static bool list_known(sw_table *table, const sw_read *read, size_t hits) {
-    if (!sw_table_clear(table, hits + 2 * (size_t)read->place_count)) return false;
+static bool list_known(sw_hash_table *table, const sw_read *read, size_t hits) {
+    if (!sw_hash_table_clear(table, hits + 2 * (size_t)read->place_count)) return false;
     for (const sw_place *place = read->places; place < read->places + read->place_count; place++) {
-        sw_table_put(table, key_of(place->segment, place->diagonal, place->reverse), 0);
-        if (place->cigar) sw_table_put(table, key_of(place->segment, place->last_diagonal, place->reverse), 0);
+        sw_hash_table_put(table, key_of(place->segment, place->diagonal, place->reverse), 0);
+        if (place->cigar) sw_hash_table_put(table, key_of(place->segment, place->last_diagonal, place->reverse), 0);
     }
     return true;
 }
 
 bool sw_place_hits(swathe_mapper *mapper) {
     const sw_setup *setup = &mapper->setup;
-    const sw_hit *hits = mapper->hits.at;
+    const sw_seed_hit *hits = mapper->hits.at;
     const size_t count = mapper->hits.count;
 
     for (size_t i = 0, end; i < count;) {
@@ -122,7 +122,7 @@ bool sw_place_hits(swathe_mapper *mapper) {
         const int32_t best_before = read->best;
         if (many && !list_known(&mapper->table, read, end - i)) return false;
         for (; i < end; i++) {
-            const sw_hit *hit = hits + i;
+            const sw_seed_hit *hit = hits + i;
             for (sw_burst ahead = sw_burst_at(i, count); ahead.next < ahead.end; ahead.next++) {
                 const uint8_t *bases = setup->reference->bases + (hits[ahead.next].diagonal >> 2);
                 __builtin_prefetch(bases);
@@ -131,7 +131,7 @@ bool sw_place_hits(swathe_mapper *mapper) {
             if (is_chance(setup, read, hit)) continue;
             const sw_segment *segment =
                 sw_segment_at(setup->reference, (uint64_t)(hit->diagonal + (hit->begin + hit->end) / 2));
-            if (many ? sw_table_put(&mapper->table, key_of(segment, hit->diagonal, hit->reverse), 0) == 0
+            if (many ? sw_hash_table_put(&mapper->table, key_of(segment, hit->diagonal, hit->reverse), 0) == 0
                      : sw_is_known(read, segment, hit->diagonal, hit->reverse))
                 continue;
             if (!try_hit(mapper, read, hit, segment)) return false;

@@ -55,9 +55,9 @@ static void prove(swathe_mapper *mapper, const sw_read *read, sw_place *place, i
 /* The most that pieces between `begin` and `end` add up to, without overlapping. */
 static int32_t pieces_within(const sw_read *read, int32_t begin, int32_t end) {
     int32_t total = 0;
-    for (sw_piece *piece = read->pieces; piece < read->pieces + read->piece_count && piece->end <= end; piece++) {
+    for (sw_read_piece *piece = read->pieces; piece < read->pieces + read->piece_count && piece->end <= end; piece++) {
         if (piece->begin >= begin) {
-            const sw_piece *after = piece; /* the first that overlaps it */
+            const sw_read_piece *after = piece; /* the first that overlaps it */
             while (after > read->pieces && after[-1].end > piece->begin) after--;
             total = SW_MAX(total, piece->cost + (after > read->pieces ? after[-1].total : 0));
         }

@@ -34,7 +34,7 @@ static bool add_winners(swathe_mapper *mapper, sw_place_ref anchor, const sw_pol
         return false;
     const int32_t middle = poll->begin + (poll->end - poll->begin) / 2;
     for (size_t i = 0; i < mapper->tallies.count; i++)
-        mapper->hits.at[mapper->hits.count++] = (sw_hit){
+        mapper->hits.at[mapper->hits.count++] = (sw_seed_hit){
             poll->lowest + mapper->tallies.at[i].offset, anchor.owner, middle, middle, !anchor.mate, poll->reverse};
     return true;
 }

@@ -120,12 +120,12 @@ static bool queue_rows(swathe_mapper *mapper, sw_seed seed, const sw_fm_search *
     for (uint64_t i = 0; i < wanted; i++, offset += step) {
         mapper->rows.at[mapper->rows.count++] = search->low + (offset < count ? offset : offset - count);
         mapper->hits.at[mapper->hits.count++] =
-            (sw_hit){.owner = seed.owner, .begin = seed.begin, .end = (int32_t)search->end, .mate = seed.mate};
+            (sw_seed_hit){.owner = seed.owner, .begin = seed.begin, .end = (int32_t)search->end, .mate = seed.mate};
     }
     return true;
 }
 
-static bool add_piece(swathe_mapper *mapper, sw_read *read, sw_piece piece) {
+static bool add_piece(swathe_mapper *mapper, sw_read *read, sw_read_piece piece) {
     if (read->piece_count == read->piece_capacity) {
         read->piece_capacity = read->piece_count ? 2 * read->piece_count + 16 : 1;
         read->pieces = sw_arena_move(&mapper->block_memory, read->pieces, (size_t)read->piece_count * sizeof piece,
@@ -159,8 +159,8 @@ static bool take_piece(swathe_mapper *mapper, const sw_seeding *plan, sw_seed se
     /* A piece that occurs is the shorter claim, and so the stronger. */
     const int32_t claimed = followed && count ? end : next;
     const int32_t cost = followed || search->absent ? break_cost(setup, read, plan->backwards, seed.begin, claimed) : 0;
-    const sw_piece piece = {plan->backwards ? read->length - claimed : seed.begin,
-                            plan->backwards ? read->length - seed.begin : claimed, cost, 0};
+    const sw_read_piece piece = {plan->backwards ? read->length - claimed : seed.begin,
+                                 plan->backwards ? read->length - seed.begin : claimed, cost, 0};
     if (cost && !add_piece(mapper, read, piece)) return false;
     if (plan->stride) {
         /* Where a piece had to grow, the next would only repeat it. */

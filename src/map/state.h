@@ -51,7 +51,7 @@ typedef struct {
     int32_t begin, end;
     int32_t cost;  /* to a place that does not match it */
     int32_t total; /* scratch, for sums over pieces that do not overlap */
-} sw_piece;
+} sw_read_piece;
 
 typedef struct {
     /* The read itself. */
@@ -75,7 +75,7 @@ typedef struct {
     int32_t gain; /* what extending it saved */
 
     /* What the searches have shown. */
-    sw_piece *pieces; /* in order of their ends */
+    sw_read_piece *pieces; /* in order of their ends */
     int32_t piece_count, piece_capacity;
     uint32_t family;     /* the most hits that any seed had at the shortest length */
     int32_t plain_bases; /* the most that one search had in seeds that were rare at that length */
@@ -118,7 +118,7 @@ typedef struct {
     int32_t begin, end; /* offsets that match there; equal for a rescue, and then inside the right segment */
     uint8_t mate;
     bool reverse;
-} sw_hit;
+} sw_seed_hit;
 
 /* A piece of a read that is being looked up. */
 typedef struct {
@@ -151,7 +151,7 @@ typedef struct {
     SW_ARRAY(sw_slot) slots;
     uint32_t stamp;
     unsigned shift;
-} sw_table;
+} sw_hash_table;
 
 typedef SW_ARRAY(sw_template *) sw_templates;
 
@@ -181,14 +181,14 @@ struct swathe_mapper {
     SW_ARRAY(sw_seed) seeds, next_seeds;
     SW_ARRAY(sw_fm_search) searches;
     SW_ARRAY(uint64_t) rows;
-    SW_ARRAY(sw_hit) hits;
+    SW_ARRAY(sw_seed_hit) hits;
     SW_ARRAY(sw_place_ref) anchors;
     SW_ARRAY(sw_tally) tallies;
     SW_ARRAY(sw_extension) extensions;
     SW_ARRAY(sw_fit) fits;
     SW_ARRAY(uint32_t) differences; /* has room for the block's longest read */
     SW_ARRAY(int32_t) order, chain;
-    sw_table table;
+    sw_hash_table table;
     sw_fitter fitter;
     sw_map_profile profile;
 };

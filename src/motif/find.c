@@ -67,7 +67,7 @@ static swathe_status search(finder *d, sw_motif_fitter *f, sw_text *table, sw_mo
 }
 
 static int by_place(const void *a, const void *b) {
-    const sw_site *x = a, *y = b;
+    const sw_motif_site *x = a, *y = b;
     return x->at != y->at ? (x->at > y->at) - (x->at < y->at) : x->reverse - y->reverse;
 }
 
@@ -89,7 +89,7 @@ static bool add_motif(finder *d, sw_motif_fitter *f, size_t width, const char *p
     sw_choose_sites(f, width);
     free(motif->name);
     motif->name = strndup(consensus, width), motif->sites = calloc(f->sites.count + 1, sizeof *motif->sites);
-    for (const sw_site *site = f->sites.at; motif->sites && site < f->sites.at + f->sites.count; site++)
+    for (const sw_motif_site *site = f->sites.at; motif->sites && site < f->sites.at + f->sites.count; site++)
         motif->sites[motif->site_count++] =
             (swathe_site){site->sequence, site->at - t->starts[site->sequence], site->reverse};
     return motif->name && motif->sites && (!pattern || (motif->alias = strdup(pattern)));

@@ -49,10 +49,10 @@ void sw_motif_fitter_set_width(sw_motif_fitter *f, size_t width) {
     }
 }
 
-double sw_count_sites(const sw_motif_text *text, const sw_site *sites, size_t count, size_t width, double scale,
+double sw_count_sites(const sw_motif_text *text, const sw_motif_site *sites, size_t count, size_t width, double scale,
                       sw_letter_weights *counts) {
     double total = 0;
-    for (const sw_site *site = sites; site < sites + count; site++) {
+    for (const sw_motif_site *site = sites; site < sites + count; site++) {
         const uint8_t *codes = text->codes + site->at;
         const double weight = scale * site->weight;
         const size_t complement = site->reverse ? 3 : 0;

@@ -54,7 +54,7 @@ void sw_motif_fitter_set_width(sw_motif_fitter *fitter, size_t width);
 double sw_place_sites(sw_motif_fitter *fitter, const sw_motif_model *model, size_t begin, size_t end, bool draw);
 
 /* Adds each site's letters, times `scale`, to the counts, and returns the weight added. */
-double sw_count_sites(const sw_motif_text *text, const sw_site *sites, size_t count, size_t width, double scale,
+double sw_count_sites(const sw_motif_text *text, const sw_motif_site *sites, size_t count, size_t width, double scale,
                       sw_letter_weights *counts);
 
 /* Sets the model's columns from counts of `sites` sites. */

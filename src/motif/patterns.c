@@ -130,8 +130,8 @@ static bool keep_as_best(miner *m, list l, double score) {
     for (const occurrence *o = m->stack.at + l.first; o < m->stack.at + l.first + l.count; o++) {
         const bool reverse = o->at >= f->text.size;
         if (m->by_sequence && f->sites.count && o->sequence == o[-1].sequence) continue;
-        if (!sw_push(&f->sites,
-                     (sw_site){(uint32_t)place_of(m, o->at + (reverse ? width - 1 : 0)), o->sequence, 1, reverse}))
+        if (!sw_push(&f->sites, (sw_motif_site){(uint32_t)place_of(m, o->at + (reverse ? width - 1 : 0)), o->sequence,
+                                                1, reverse}))
             return false;
     }
     return sw_append(&m->found->best, m->spelling.at, width + 1);

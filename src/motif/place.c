@@ -51,8 +51,8 @@ static double fill_odds(sw_motif_fitter *f, size_t first, size_t count) {
 }
 
 static void add_site(sw_motif_fitter *f, size_t sequence, size_t window, int strand, double weight) {
-    f->failed |= !sw_push(
-        &f->sites, (sw_site){f->text.starts[sequence] + (uint32_t)window, (uint32_t)sequence, (float)weight, strand});
+    f->failed |= !sw_push(&f->sites, (sw_motif_site){f->text.starts[sequence] + (uint32_t)window, (uint32_t)sequence,
+                                                     (float)weight, strand});
 }
 
 /* Which windows are likely cannot be foreseen, so they are picked out without a branch. */
@@ -62,11 +62,11 @@ static void add_likely_sites(sw_motif_fitter *f, size_t sequence, size_t count, 
     size_t found = 0;
     for (size_t i = 0; i < count; i++) likely[found] = (uint32_t)i, found += odds[i][0] + odds[i][1] >= least;
     if ((f->failed |= !sw_reserve_more(&f->sites, 2 * found))) return;
-    sw_site *site = f->sites.at + f->sites.count;
+    sw_motif_site *site = f->sites.at + f->sites.count;
     const uint32_t start = f->text.starts[sequence];
     for (size_t k = 0; k < found; k++) {
         for (int s = 0; s < 2; s++) {
-            *site = (sw_site){start + likely[k], (uint32_t)sequence, (float)(odds[likely[k]][s] * share), s};
+            *site = (sw_motif_site){start + likely[k], (uint32_t)sequence, (float)(odds[likely[k]][s] * share), s};
             site += 2 * odds[likely[k]][s] >= least;
         }
     }
@@ -131,7 +131,7 @@ static double place_any(sw_motif_fitter *f, size_t sequence, size_t count, doubl
         open = SW_MAX(open + taken[i + width - 1] - taken[i], 0);
     }
     for (size_t a = first, b = f->sites.count; a + 1 < b--; a++) {
-        const sw_site later = f->sites.at[a];
+        const sw_motif_site later = f->sites.at[a];
         f->sites.at[a] = f->sites.at[b], f->sites.at[b] = later;
     }
     return log_odds;

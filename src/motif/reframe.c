@@ -16,14 +16,14 @@ typedef struct {
 } surroundings;
 
 /* The place of a site's column, which may lie outside it; -1 if that is outside its sequence. */
-static ptrdiff_t place_of(const sw_motif_text *t, const sw_site *site, size_t width, ptrdiff_t column) {
+static ptrdiff_t place_of(const sw_motif_text *t, const sw_motif_site *site, size_t width, ptrdiff_t column) {
     const ptrdiff_t at = (ptrdiff_t)site->at + (site->reverse ? (ptrdiff_t)width - 1 - column : column);
     return at >= t->starts[site->sequence] && at < t->starts[site->sequence + 1] ? at : -1;
 }
 
 static void survey(const sw_motif_fitter *f, size_t width, surroundings *s) {
     const sw_motif_text *t = &f->text;
-    for (const sw_site *site = f->sites.at; site < f->sites.at + f->sites.count; site++) {
+    for (const sw_motif_site *site = f->sites.at; site < f->sites.at + f->sites.count; site++) {
         for (size_t j = 0; site->weight >= SLIGHT && j < s->count; j++) {
             const ptrdiff_t at = place_of(t, site, width, (ptrdiff_t)j - (ptrdiff_t)s->flank);
             if (at < 0 || t->codes[at] == t->letters) {
@@ -53,7 +53,7 @@ bool sw_reframe(sw_motif_fitter *f, size_t width, sw_motif_model *model) {
     sw_motif_fitter_set_width(f, model->width);
     size_t kept = 0;
     for (size_t i = 0; i < f->sites.count; i++) {
-        sw_site site = f->sites.at[i];
+        sw_motif_site site = f->sites.at[i];
         const size_t leftmost = first + (site.reverse ? model->width - 1 : 0);
         const ptrdiff_t at = place_of(&f->text, &site, width, (ptrdiff_t)leftmost - (ptrdiff_t)s.flank);
         if (at >= 0 && f->factors[at] > 0) site.at = (uint32_t)at, f->sites.at[kept++] = site;

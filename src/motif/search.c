@@ -73,11 +73,11 @@ void sw_search_matrix(sw_motif_fitter *f, sw_motif_model *best) {
 void sw_choose_sites(sw_motif_fitter *f, size_t width) {
     size_t kept = 0;
     for (size_t begin = 0, end; begin < f->sites.count; begin = end) {
-        const sw_site first = f->sites.at[begin];
-        sw_site best = first;
+        const sw_motif_site first = f->sites.at[begin];
+        sw_motif_site best = first;
         double total = 0;
         for (end = begin; end < f->sites.count && f->sites.at[end].sequence == first.sequence; end++) {
-            const sw_site site = f->sites.at[end];
+            const sw_motif_site site = f->sites.at[end];
             if (f->site_model == SWATHE_SITES_ANY && site.at - best.at >= width) break;
             total += site.weight;
             if (site.weight > best.weight) best = site;
@@ -92,7 +92,7 @@ void sw_hide_sites(sw_motif_fitter *f, const sw_motif_model *model) {
     f->site_model = SWATHE_SITES_ANY;
     sw_place_sites(f, model, 0, f->text.count, false);
     f->site_model = f->options->sites;
-    for (const sw_site *site = f->sites.at; site < f->sites.at + f->sites.count; site++)
+    for (const sw_motif_site *site = f->sites.at; site < f->sites.at + f->sites.count; site++)
         if (site->weight >= HIDDEN) memset(f->text.codes + site->at, (int)f->text.letters, model->width);
     f->width = 0; /* its windows are out of date */
 }

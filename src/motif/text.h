@@ -45,8 +45,8 @@ typedef struct {
     uint32_t at, sequence;
     float weight;
     bool reverse;
-} sw_site;
+} sw_motif_site;
 
-typedef SW_ARRAY(sw_site) sw_sites;
+typedef SW_ARRAY(sw_motif_site) sw_sites;
 
 #endif

@@ -53,7 +53,7 @@ static bool queue_windows(sw_comparer *c, const sw_comparison *job) {
         c->order.at[i] = (uint64_t)whole_steps(c->windows.at[i].columns.end - c->windows.at[i].columns.begin) << 32 | i;
     qsort(c->order.at, count, sizeof *c->order.at, descending);
     for (uint32_t lane = 0; lane < count; lane++) {
-        sw_window *window = &c->windows.at[(uint32_t)c->order.at[lane]];
+        sw_target_window *window = &c->windows.at[(uint32_t)c->order.at[lane]];
         window->lane = lane;
         c->lanes.at[lane] = (sw_scan_target){job->targets[window->target].encoded.codes + window->columns.begin,
                                              (uint32_t)(c->order.at[lane] >> 32), 0};
@@ -70,7 +70,8 @@ static bool scan_windows(sw_comparer *c) {
     return memory && sw_watch_goes_on(query.watch, 0);
 }
 
-static double rate_of_window(const sw_comparer *c, const sw_comparison *job, const sw_window *window, double most) {
+static double rate_of_window(const sw_comparer *c, const sw_comparison *job, const sw_target_window *window,
+                             double most) {
     const uint32_t score = c->lanes.at[window->lane].score;
     return score == SW_SCAN_TOP ? 0 : sw_rate_of(&c->pair, score, job->targets[window->target].encoded.length, most);
 }
@@ -82,7 +83,7 @@ static bool cut_targets(sw_comparer *c, const sw_comparison *job, int32_t overla
     for (uint32_t t = 0; t < job->count; t++) {
         for (int64_t begin = 0, end = 0, length = job->targets[t].encoded.length; end < length; begin = end - overlap) {
             end = SW_MIN(length, begin + piece);
-            if (!sw_push(&c->windows, (sw_window){t, {(int32_t)begin, (int32_t)end}, 0})) return false;
+            if (!sw_push(&c->windows, (sw_target_window){t, {(int32_t)begin, (int32_t)end}, 0})) return false;
         }
     }
     return queue_windows(c, job);
@@ -99,7 +100,7 @@ static int32_t overlap_for(const sw_gapped *g, int32_t longest_target) {
 static swathe_status align_good_pieces(sw_comparer *c, const sw_comparison *job, swathe_error *err) {
     swathe_status status = SWATHE_OK;
     for (size_t i = 0, count = c->windows.count; status == SWATHE_OK && i < count;) {
-        const sw_window *first = &c->windows.at[i];
+        const sw_target_window *first = &c->windows.at[i];
         sw_range columns = {first->columns.begin, 0};
         for (; i < count && c->windows.at[i].target == first->target; i++) {
             if (rate_of_window(c, job, &c->windows.at[i], job->most_rate) > job->most_rate) break;
@@ -128,20 +129,20 @@ swathe_status sw_compare_exhaustively(sw_comparer *c, const sw_comparison *job, 
 }
 
 /* Scores the frame, with gaps, against a window of the target around each seed. */
-static bool run_gate(sw_comparer *c, const sw_comparison *job, const sw_seed *seeds, size_t count) {
+static bool run_gate(sw_comparer *c, const sw_comparison *job, const sw_search_seed *seeds, size_t count) {
     c->windows.count = 0;
-    for (const sw_seed *seed = seeds, *served = NULL; seed < seeds + count; seed++) {
+    for (const sw_search_seed *seed = seeds, *served = NULL; seed < seeds + count; seed++) {
         if (served && served->target == seed->target && seed->column < served->column + GATE_REACH / 2) continue;
         const sw_range columns = {
             whole_steps(sw_most(0, seed->column - GATE_REACH)),
             sw_least(whole_steps(seed->column + GATE_REACH), job->targets[seed->target].encoded.length)};
-        if (!sw_push(&c->windows, (sw_window){seed->target, columns, 0})) return false;
+        if (!sw_push(&c->windows, (sw_target_window){seed->target, columns, 0})) return false;
         served = seed;
     }
     return queue_windows(c, job) && scan_windows(c);
 }
 
-static swathe_status align_seeds_of_frame(sw_comparer *c, const sw_comparison *job, sw_seed *seeds, size_t count,
+static swathe_status align_seeds_of_frame(sw_comparer *c, const sw_comparison *job, sw_search_seed *seeds, size_t count,
                                           swathe_error *err) {
     const size_t rows = seeds->frame->scan.length;
     const bool proteins = !c->pair.gapped.scoring->matrix->nucleotide, gated = proteins && rows <= LONGEST_GATED;
@@ -171,7 +172,7 @@ swathe_status sw_compare_seeded(sw_comparer *c, const sw_comparison *job, const 
     for (size_t t = 0; status == SWATHE_OK && t < tables->count; t++) {
         if (!sw_find_seeds(&c->seeder, c->pair.gapped.scoring, tables->at + t, job->targets, job->count))
             return sw_fail_memory(err);
-        sw_seed *seeds = c->seeder.seeds.at;
+        sw_search_seed *seeds = c->seeder.seeds.at;
         status = report(job, (double)t, tables->count, status);
         for (size_t first = 0, end = 0, count = c->seeder.seeds.count; status == SWATHE_OK && first < count;
              first = end) {

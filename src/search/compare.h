@@ -18,13 +18,13 @@ typedef struct {
     uint32_t target;
     sw_range columns;
     uint32_t lane; /* in the scan's targets */
-} sw_window;
+} sw_target_window;
 
 /* One thread's workspace. Release it with sw_comparer_free, even after a failure. */
 typedef struct {
     sw_pair_search pair;
     sw_seeder seeder;
-    SW_ARRAY(sw_window) windows;
+    SW_ARRAY(sw_target_window) windows;
     SW_ARRAY(sw_scan_target) lanes;
     SW_ARRAY(uint64_t) order;
     sw_ranges anchors;

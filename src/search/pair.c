@@ -48,13 +48,13 @@ static bool holds(sw_box box, int32_t row, int32_t column) {
     return row >= box.rows.begin && row < box.rows.end && column >= box.columns.begin && column < box.columns.end;
 }
 
-static bool has_seed(sw_box box, const sw_seed *seeds, size_t count) {
+static bool has_seed(sw_box box, const sw_search_seed *seeds, size_t count) {
     for (size_t i = 0; i < count; i++)
         if (holds(box, seeds[i].row, seeds[i].column)) return true;
     return false;
 }
 
-swathe_status sw_pair_divide(sw_pair_search *p, sw_range columns, const sw_seed *seeds, size_t count,
+swathe_status sw_pair_divide(sw_pair_search *p, sw_range columns, const sw_search_seed *seeds, size_t count,
                              swathe_error *err) {
     p->boxes.count = 0;
     if (!sw_push(&p->boxes, (sw_box){{0, p->gapped.frame->named.encoded.length}, columns})) return sw_fail_memory(err);
@@ -84,7 +84,7 @@ static void close_before(sw_pair_search *p, int32_t column) {
     p->open.count = kept;
 }
 
-static bool is_explained(const sw_pair_search *p, const sw_seed *seed) {
+static bool is_explained(const sw_pair_search *p, const sw_search_seed *seed) {
     const int32_t diagonal = seed->column - seed->row;
     for (size_t i = 0; i < p->open.count; i++) {
         const sw_open_alignment *open = &p->open.at[i];
@@ -114,10 +114,10 @@ static swathe_status offer(sw_pair_search *p, const swathe_pairing *a, double ra
     return sw_push(&p->open, new) ? keep(p, a, rate, err) : sw_fail_memory(err);
 }
 
-swathe_status sw_pair_extend(sw_pair_search *p, const sw_seed *seeds, size_t count, swathe_error *err) {
+swathe_status sw_pair_extend(sw_pair_search *p, const sw_search_seed *seeds, size_t count, swathe_error *err) {
     swathe_status status = SWATHE_OK;
     p->open.count = 0;
-    for (const sw_seed *seed = seeds; status == SWATHE_OK && seed < seeds + count; seed++) {
+    for (const sw_search_seed *seed = seeds; status == SWATHE_OK && seed < seeds + count; seed++) {
         close_before(p, seed->column);
         if (is_explained(p, seed)) continue;
         const sw_box anchor = {{seed->row, seed->row + 1}, {seed->column, seed->column + 1}};

@@ -30,11 +30,11 @@ double sw_rate_of(const sw_pair_search *pair, double score, int32_t target_lengt
 
 /* Takes the best local alignment with these columns, and then those of the boxes that it leaves beside, above and below
  * it. Unless `seeds` is NULL, only boxes with a seed are tried. */
-swathe_status sw_pair_divide(sw_pair_search *pair, sw_range columns, const sw_seed *seeds, size_t count,
+swathe_status sw_pair_divide(sw_pair_search *pair, sw_range columns, const sw_search_seed *seeds, size_t count,
                              swathe_error *err);
 
 /* Extends each seed that is not part of an alignment already. */
-swathe_status sw_pair_extend(sw_pair_search *pair, const sw_seed *seeds, size_t count, swathe_error *err);
+swathe_status sw_pair_extend(sw_pair_search *pair, const sw_search_seed *seeds, size_t count, swathe_error *err);
 
 /* Extends each of the frame's matches of the pattern with each of the target's (Zhang and others 1998). */
 swathe_status sw_pair_anchor(sw_pair_search *pair, const sw_range *anchors, size_t count, swathe_error *err);

@@ -7,7 +7,7 @@
 enum { REACH = 64, BATCH = 512, LARGEST_AREA = 1 << 28 };
 static const double PASSES_PER_PAIR = 0.15; /* by chance, for pairs up to the largest area */
 
-static swathe_pairing box_around(const sw_seed *seed, sw_encoded target) {
+static swathe_pairing box_around(const sw_search_seed *seed, sw_encoded target) {
     return (swathe_pairing){.query_begin = (uint32_t)sw_most(0, seed->row - REACH),
                             .query_end = (uint32_t)sw_least(seed->row + REACH, seed->frame->named.encoded.length),
                             .target_begin = (uint32_t)sw_most(0, seed->column - REACH),
@@ -15,7 +15,7 @@ static swathe_pairing box_around(const sw_seed *seed, sw_encoded target) {
 }
 
 /* Copies the letters with N for masked and ambiguous ones, so that the fastest kernel can take them. */
-static bool add_box(swathe_aligner *aligner, const sw_seed *seed, sw_encoded target) {
+static bool add_box(swathe_aligner *aligner, const sw_search_seed *seed, sw_encoded target) {
     const swathe_pairing box = box_around(seed, target);
     const int32_t rows = (int32_t)(box.query_end - box.query_begin),
                   columns = (int32_t)(box.target_end - box.target_begin);
@@ -30,7 +30,7 @@ static bool add_box(swathe_aligner *aligner, const sw_seed *seed, sw_encoded tar
                         &aligner->pairs.at[aligner->pairs.count++], NULL) == SWATHE_OK;
 }
 
-static bool passes(const sw_scoring *s, const sw_seed *seed, sw_encoded target, int32_t score) {
+static bool passes(const sw_scoring *s, const sw_search_seed *seed, sw_encoded target, int32_t score) {
     const double area = fmin((double)seed->frame->scan.length * target.length, LARGEST_AREA);
     const double least = log(s->gapped.k * area / PASSES_PER_PAIR) / s->gapped.lambda;
     if (score < least || !s->options->correct_composition) return score >= least;
@@ -38,11 +38,11 @@ static bool passes(const sw_scoring *s, const sw_seed *seed, sw_encoded target, 
     return score * sw_composition_scale(s, seed->frame, target, &box) >= least;
 }
 
-bool sw_screen_seeds(sw_gapped *g, const sw_named *targets, sw_seed *seeds, size_t *count) {
+bool sw_screen_seeds(sw_gapped *g, const sw_named *targets, sw_search_seed *seeds, size_t *count) {
     swathe_pairing results[BATCH];
     size_t kept = 0;
     for (size_t first = 0; first < *count; first += BATCH) {
-        const sw_seed *batch = seeds + first;
+        const sw_search_seed *batch = seeds + first;
         const size_t size = SW_MIN(BATCH, *count - first);
         sw_aligner_reset(g->scoring_only);
         for (size_t i = 0; i < size; i++)

@@ -7,6 +7,6 @@
 
 /* Keeps, in order, those of the frame's seeds whose surroundings align better than by chance, with the query masked.
  * False when out of memory. */
-bool sw_screen_seeds(sw_gapped *gapped, const sw_named *targets, sw_seed *seeds, size_t *count);
+bool sw_screen_seeds(sw_gapped *gapped, const sw_named *targets, sw_search_seed *seeds, size_t *count);
 
 #endif

@@ -50,7 +50,7 @@ static __attribute__((noinline)) void extend(walk *w, uint32_t place, int32_t co
     *reached = w->clock + (uint32_t)(column + right);
     if (score < SCORES_TABULATED && (float)rows * (float)columns > w->largest[score]) return;
     const int32_t middle = (right - left + 1) / 2;
-    w->failed |= !sw_push(&w->seeder->seeds, (sw_seed){placed.frame, w->target, row + middle, column + middle});
+    w->failed |= !sw_push(&w->seeder->seeds, (sw_search_seed){placed.frame, w->target, row + middle, column + middle});
 }
 
 static uint32_t word_ending_at(const uint8_t *last) {
@@ -111,7 +111,7 @@ static void set_thresholds(walk *w, const swathe_statistics *ungapped) {
 }
 
 static int in_order(const void *a, const void *b) {
-    const sw_seed *x = a, *y = b;
+    const sw_search_seed *x = a, *y = b;
     return x->frame != y->frame     ? (x->frame > y->frame) - (x->frame < y->frame)
            : x->target != y->target ? (x->target > y->target) - (x->target < y->target)
            : x->column != y->column ? x->column - y->column
@@ -133,6 +133,6 @@ bool sw_find_seeds(sw_seeder *seeder, const sw_scoring *scoring, const sw_word_t
         if (scoring->matrix->nucleotide) extend_words(&w, (uint32_t)scoring->options->word);
         else tally_words(&w);
     }
-    qsort(seeder->seeds.at, seeder->seeds.count, sizeof(sw_seed), in_order);
+    qsort(seeder->seeds.at, seeder->seeds.count, sizeof(sw_search_seed), in_order);
     return !w.failed;
 }

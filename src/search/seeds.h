@@ -9,12 +9,12 @@ typedef struct {
     const sw_frame *frame;
     uint32_t target;
     int32_t row, column; /* from 0 */
-} sw_seed;
+} sw_search_seed;
 
 /* Starts zeroed. */
 typedef struct {
     SW_ARRAY(uint32_t) diagonals;
-    SW_ARRAY(sw_seed) seeds; /* by frame, target, column and row */
+    SW_ARRAY(sw_search_seed) seeds; /* by frame, target, column and row */
 } sw_seeder;
 
 /* Replaces the seeder's seeds. Proteins may have 2^24 letters in all, with a spacer for each. False when out of memory.

@@ -12,7 +12,7 @@ typedef struct {
     uint16_t slots[LONGEST + 1];
 } results;
 
-static bool run(swathe_tier tier, const sw_chain *chain, const uint8_t *codes, size_t steps, results *r) {
+static bool run(swathe_tier tier, const sw_markov_chain *chain, const uint8_t *codes, size_t steps, results *r) {
     const sw_chain_kernels *kernels = sw_chain_kernels_for(tier);
     memset(r, 0, sizeof *r);
     r->posteriors[0] = 1;
@@ -34,7 +34,8 @@ static bool chain_matches_scalar(swathe_tier tier, sw_random *random) {
     static double onward[CELLS], backward[CELLS];
     static results want, got;
     const size_t width = sw_chain_width(1 + sw_random_below(random, WIDEST)), steps = sw_random_below(random, LONGEST);
-    const sw_chain chain = {width, (size_t)1 << sw_random_below(random, 5), (size_t[LETTERS]){0}, onward, backward};
+    const sw_markov_chain chain = {width, (size_t)1 << sw_random_below(random, 5), (size_t[LETTERS]){0}, onward,
+                                   backward};
     for (size_t table = 0; table < LETTERS * width * width; table += width * width)
         for (size_t from = 0; from < width; from++)
             for (size_t to = 0; to < width; to++)

@@ -11,7 +11,7 @@ static swathe_status walk_sequence(sw_markov_walk *walk, const uint8_t *codes, s
                                    swathe_error *err) {
     swathe_status status = SWATHE_OK;
     *likelihood = 0;
-    for (sw_run run = {0}; status == SWATHE_OK && sw_next_run(codes, length, &run);)
+    for (sw_coded_run run = {0}; status == SWATHE_OK && sw_next_run(codes, length, &run);)
         status = sw_markov_walk_run(walk, run, likelihood, err);
     return status;
 }
@@ -132,7 +132,7 @@ static void take_posteriors(decoder *d, size_t position, uint8_t code, const dou
 /* The printer keeps the reason of its own failure. */
 static swathe_status write_stretch(void *context, const sw_decoded *stretch, swathe_error *err) {
     decoder *d = context;
-    const sw_run run = stretch->letters;
+    const sw_coded_run run = stretch->letters;
     const uint16_t *slots = stretch->slots;
     (void)err;
     for (size_t i = 0; slots && i < run.length; i++)

@@ -38,7 +38,7 @@ static bool list_steps(sw_markov_graph *g) {
             for (size_t slot = 0; listed && slot < g->emitters[code]; slot++) {
                 const double chance =
                     m->chances[sw_next_row(m, from) + states[slot]] * m->chances[sw_emit_row(m, states[slot]) + code];
-                if (chance > 0) listed = sw_push(&g->steps, (sw_step){chance, slot});
+                if (chance > 0) listed = sw_push(&g->steps, (sw_move){chance, slot});
             }
         }
     }
@@ -70,9 +70,9 @@ static size_t each_cell(const sw_markov_graph *g, void (*visit)(const void *from
             const size_t table = sw_chain_table(&g->chain, g->width, (uint8_t)first, (uint8_t)second);
             for (size_t slot = 0; slot < slots; slot++) {
                 const size_t state = sw_emitters_of(g, first)[slot];
-                const sw_steps s = sw_steps_from(g, state, second);
+                const sw_moves s = sw_steps_from(g, state, second);
                 count += (size_t)(s.end - s.begin);
-                for (const sw_step *step = s.begin; visit && step < s.end; step++)
+                for (const sw_move *step = s.begin; visit && step < s.end; step++)
                     visit(from, to,
                           (cell){table + slot * g->width + step->slot, table + step->slot * g->width + slot,
                                  sw_next_row(g->model, state) + sw_emitters_of(g, second)[step->slot], step->chance});
@@ -105,7 +105,7 @@ static bool fill_tables(sw_markov_graph *g) {
         g->first_tables[code] = first < code ? g->first_tables[first] : g->cells;
         if (first == code) g->cells += g->model->symbols * g->width * g->width;
     }
-    g->chain = (sw_chain){g->width, safe_period(g), .first_tables = g->first_tables};
+    g->chain = (sw_markov_chain){g->width, safe_period(g), .first_tables = g->first_tables};
     if (g->cells > MOST_CELLS || g->cells > CELLS_PER_STEP * each_cell(g, NULL, NULL, NULL)) g->cells = 0;
     if (!sw_reserve(&g->tables, 2 * g->cells)) return false;
     double *tables = memset(sw_aligned(g->tables.at), 0, 2 * g->cells * sizeof *tables);

@@ -9,7 +9,7 @@
 typedef struct {
     double chance;
     size_t slot;
-} sw_step;
+} sw_move;
 
 /* Starts zeroed. */
 typedef struct {
@@ -19,11 +19,11 @@ typedef struct {
     SW_ARRAY(uint16_t) states;          /* [letter][slot] */
     /* The steps that can be taken. */
     SW_ARRAY(uint32_t) first_steps; /* [letter][state or start], and one more */
-    SW_ARRAY(sw_step) steps;
+    SW_ARRAY(sw_move) steps;
     /* The same as whole tables, unless most of their cells would be 0: then there are no `cells`. */
     size_t cells, first_tables[SW_MOST_SYMBOLS];
     SW_ARRAY(double) tables;
-    sw_chain chain;
+    sw_markov_chain chain;
     const sw_chain_kernels *kernels;
 } sw_markov_graph;
 
@@ -37,13 +37,13 @@ static inline const uint16_t *sw_emitters_of(const sw_markov_graph *g, size_t co
 }
 
 typedef struct {
-    const sw_step *begin, *end;
-} sw_steps;
+    const sw_move *begin, *end;
+} sw_moves;
 
 /* Into the slots of a letter. */
-static inline sw_steps sw_steps_from(const sw_markov_graph *g, size_t state, size_t code) {
+static inline sw_moves sw_steps_from(const sw_markov_graph *g, size_t state, size_t code) {
     const uint32_t *first = g->first_steps.at + code * (g->model->states + 1) + state;
-    return (sw_steps){g->steps.at + first[0], g->steps.at + first[1]};
+    return (sw_moves){g->steps.at + first[0], g->steps.at + first[1]};
 }
 
 /* Adds the transitions that the kernels have left in `pairs` to `counts`, which are laid out as the model's chances. */

@@ -15,13 +15,13 @@ typedef struct {
 static inline sw_weight sw_weight_of(double plain) { return (sw_weight){plain, plain > 0 ? 0 : SW_NO_WEIGHT}; }
 
 /* What the paths that start with these steps weigh, in `sum` or at best, given the row `after` them. */
-sw_weight sw_weigh_steps(bool sum, sw_steps steps, const sw_weight *after);
+sw_weight sw_weigh_steps(bool sum, sw_moves steps, const sw_weight *after);
 
 /* The slot that the best of them leads to. */
-uint16_t sw_best_step(sw_steps steps, const sw_weight *after);
+uint16_t sw_best_step(sw_moves steps, const sw_weight *after);
 
 /* Shares a posterior of 1 among them, and adds it to their slots. */
-void sw_share_among_steps(sw_steps steps, const sw_weight *after, double *posteriors);
+void sw_share_among_steps(sw_moves steps, const sw_weight *after, double *posteriors);
 
 /* `steps` + 1 letters, and as many rows of weights. */
 typedef struct {

@@ -70,11 +70,11 @@ swathe_status sw_markov_encode(const swathe_markov *model, const char *letters, 
     return SWATHE_OK;
 }
 
-bool sw_next_run(const uint8_t *codes, size_t length, sw_run *run) {
+bool sw_next_run(const uint8_t *codes, size_t length, sw_coded_run *run) {
     size_t begin = run->offset + run->length;
     while (begin < length && codes[begin] == SW_BREAK) begin++;
     if (begin >= length) return false;
     const uint8_t *end = memchr(codes + begin, SW_BREAK, length - begin);
-    *run = (sw_run){codes + begin, begin, (end ? (size_t)(end - codes) : length) - begin};
+    *run = (sw_coded_run){codes + begin, begin, (end ? (size_t)(end - codes) : length) - begin};
     return true;
 }

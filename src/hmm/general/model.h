@@ -51,9 +51,9 @@ swathe_status sw_markov_encode(const swathe_markov *model, const char *letters, 
 typedef struct {
     const uint8_t *codes;
     size_t offset, length;
-} sw_run;
+} sw_coded_run;
 
 /* Moves from `run`, which starts zeroed, to the next one of the sequence. False after the last. */
-bool sw_next_run(const uint8_t *codes, size_t length, sw_run *run);
+bool sw_next_run(const uint8_t *codes, size_t length, sw_coded_run *run);
 
 #endif

@@ -18,7 +18,7 @@ enum { BLOCK_LETTERS = 1 << 15 };
 static const double LAST_NOISE = 1e-3;
 
 typedef struct {
-    sw_run run;
+    sw_coded_run run;
     const sw_batch *batch;
     size_t record;
 } example;
@@ -105,7 +105,7 @@ static swathe_status list_examples(trainer *t, swathe_error *err) {
             const swathe_status status =
                 sw_markov_encode(t->model, letters, b->records.at[r].length, (uint8_t *)letters, &reason);
             if (status != SWATHE_OK) return sw_blame_record(t->file, b, r, status, reason.message, err);
-            for (sw_run run = {0}; sw_next_run((uint8_t *)letters, b->records.at[r].length, &run);
+            for (sw_coded_run run = {0}; sw_next_run((uint8_t *)letters, b->records.at[r].length, &run);
                  t->letters += run.length)
                 if (!sw_push(&t->examples, (example){run, b, r})) return sw_fail_memory(err);
         }

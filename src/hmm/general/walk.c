@@ -11,7 +11,7 @@ enum { CACHED_WEIGHTS = 1 << 14, WEIGHTS_PER_REPORT = 1 << 18, HALVES = 2 };
  * hold plain doubles for the kernels, or else weights with levels. */
 typedef struct {
     sw_markov_walk *walk;
-    sw_run run;
+    sw_coded_run run;
     bool sum, sweeps, plain;
     size_t span, stretches, row_size;
     char *rows, *checkpoints;
@@ -60,7 +60,7 @@ static void weigh_endings(const plan *p, void *row) {
     }
 }
 
-static swathe_status refuse_run(sw_run run, size_t letter, swathe_error *err) {
+static swathe_status refuse_run(sw_coded_run run, size_t letter, swathe_error *err) {
     return sw_fail(err, SWATHE_ERR_FORMAT, "the model has no path for the letters from position %zu on",
                    run.offset + letter + 1);
 }
@@ -107,7 +107,7 @@ static sw_decoded sweep_stretch(const plan *p, size_t i) {
     const sw_markov_graph *g = w->graph;
     const sw_chain_stretch plain = plain_stretch(p, i);
     const sw_levelled_stretch levelled = levelled_stretch(p, i);
-    const sw_run letters = {plain.codes, p->run.offset + i * p->span, plain.steps + (i + 1 == p->stretches)};
+    const sw_coded_run letters = {plain.codes, p->run.offset + i * p->span, plain.steps + (i + 1 == p->stretches)};
     if (!p->sum) {
         if (i) w->slots.at[0] = w->slots.at[p->span];
         if (p->plain) g->kernels->follow(&g->chain, &plain, w->slots.at);
@@ -138,7 +138,7 @@ static swathe_status sweep(const plan *p, swathe_error *err) {
 static sw_weight enter(const plan *p) {
     const sw_markov_walk *w = p->walk;
     const sw_markov_graph *g = w->graph;
-    const sw_steps steps = sw_steps_from(g, g->model->states, p->run.codes[0]);
+    const sw_moves steps = sw_steps_from(g, g->model->states, p->run.codes[0]);
     sw_weight converted[SWATHE_MARKOV_MOST_STATES];
     for (size_t slot = 0; p->plain && slot < g->width; slot++)
         converted[slot] = sw_weight_of(((double *)p->rows)[slot]);
@@ -148,7 +148,7 @@ static sw_weight enter(const plan *p) {
     return sw_weigh_steps(p->sum, steps, first);
 }
 
-swathe_status sw_markov_walk_run(sw_markov_walk *w, sw_run run, double *likelihood, swathe_error *err) {
+swathe_status sw_markov_walk_run(sw_markov_walk *w, sw_coded_run run, double *likelihood, swathe_error *err) {
     const size_t width = w->graph->width;
     plan p = {w,
               run,

@@ -9,7 +9,7 @@
 
 /* Some of a run's letters, and by the method one of these for each. */
 typedef struct {
-    sw_run letters;
+    sw_coded_run letters;
     const uint16_t *slots;    /* its slot on the best path */
     const double *posteriors; /* a row of the graph's width */
 } sw_decoded;
@@ -29,7 +29,7 @@ typedef struct {
 } sw_markov_walk;
 
 /* Adds the run's log likelihood to *likelihood. A fault of the run leaves just its reason in `err`. */
-swathe_status sw_markov_walk_run(sw_markov_walk *walk, sw_run run, double *likelihood, swathe_error *err);
+swathe_status sw_markov_walk_run(sw_markov_walk *walk, sw_coded_run run, double *likelihood, swathe_error *err);
 void sw_markov_walk_free(sw_markov_walk *walk);
 
 /* The runs between these two calls set `counts`, which is laid out as the model's chances, to how often each is

@@ -106,7 +106,7 @@ bool sw_seek_mems(sw_finder *f, size_t count) {
     f->prober.visit = visit, f->prober.thin_out = skip_continued;
     f->prober.crowd = SW_MAX((reference->segment_count + reference->ambiguity_count) * spacing, LEAST_CROWD);
     for (size_t query = 0; query < count; query++)
-        for (sw_run run = {0}; sw_dna_next_run(f->queries + query, (uint32_t)f->options.min_length, &run);)
+        for (sw_clean_run run = {0}; sw_dna_next_run(f->queries + query, (uint32_t)f->options.min_length, &run);)
             for (uint32_t begin = run.begin + spacing - 1; begin + length <= run.end; begin += spacing)
                 if (!sw_probe_piece(&f->prober, (sw_probe){query, begin}, f->queries[query].bases, length))
                     return false;

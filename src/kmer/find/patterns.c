@@ -165,7 +165,7 @@ static uint64_t count_common(const sw_prober *prober, const sw_dna *pattern) {
 
 static bool seek_exactly(sw_finder *f, size_t query) {
     const sw_dna *pattern = f->queries + query;
-    if (!sw_dna_next_run(pattern, pattern->length, &(sw_run){0})) return true;
+    if (!sw_dna_next_run(pattern, pattern->length, &(sw_clean_run){0})) return true;
     if (f->options.mode != SWATHE_FIND_COUNT || !is_common(f->prober.index, pattern->length))
         return sw_probe_piece(&f->prober, (sw_probe){query, 0}, pattern->bases, pattern->length);
     if (!sw_probes_flush(&f->prober) || !move_on_to(f, query)) return false;

@@ -153,7 +153,7 @@ swathe_status sw_bins_add(sw_bins *b, int worker, const sw_dna *sequence, swathe
         if (!(s->records = sw_budget_take(b->budget, slab_bytes(b)))) return sw_fail_budget(b->budget, err);
         s->bins = (uint16_t *)(s->records + b->slab_records * b->record_bytes);
     }
-    for (sw_run known = {0}; sw_dna_next_run(sequence, b->k, &known);)
+    for (sw_clean_run known = {0}; sw_dna_next_run(sequence, b->k, &known);)
         for (uint32_t at = known.begin, end = known.end - b->k + 1; at < end; at += SW_MOST_DEALT - 1) {
             const swathe_status status =
                 s->count + 2 * SW_MOST_DEALT > b->slab_records ? empty_slab(b, s, err) : SWATHE_OK;

@@ -106,7 +106,7 @@ static const sw_kmer_range *unitig_at(const swathe_transcripts *t, uint32_t posi
 typedef SW_ARRAY(sw_passage) passage_list;
 
 static bool follow(const swathe_transcripts *t, const sw_dna *dna, uint32_t number, passage_list *out) {
-    for (sw_run run = {0}; sw_dna_next_run(dna, t->k, &run);)
+    for (sw_clean_run run = {0}; sw_dna_next_run(dna, t->k, &run);)
         for (uint32_t at = run.begin, end = run.end - t->k + 1, count; at < end; at += count) {
             sw_lookup lookup = sw_lookup_begin(t, dna->bases, at, t->k);
             const sw_kmer_hit hit = sw_lookup_end(t, &lookup, t->k);

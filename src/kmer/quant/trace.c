@@ -8,7 +8,7 @@
 typedef struct {
     const sw_dna *read;
     sw_read_trace *trace;
-    sw_run run;
+    sw_clean_run run;
     uint32_t at; /* the next k-mer to settle */
     bool lost;   /* it is likely to be absent */
     uint64_t sieve_bit;
@@ -89,7 +89,7 @@ SPECIALISED bool trace(const swathe_transcripts *t, const sw_dna *reads, size_t 
     out->steps.count = 0;
     for (size_t i = 0; i < count; i++) {
         walker *w = going[i] = walkers + i;
-        w->read = reads + i, w->trace = out->reads + i, w->run = (sw_run){0}, w->at = 0, w->lost = false;
+        w->read = reads + i, w->trace = out->reads + i, w->run = (sw_clean_run){0}, w->at = 0, w->lost = false;
         w->trace->first = SW_NONE;
     }
     while (count) {
