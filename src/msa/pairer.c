@@ -12,13 +12,9 @@ void sw_pairer_free(sw_pairer *p) {
     sw_chances_free(&p->chances), sw_chain_free(&p->chain);
 }
 
-static float *aligned(float *memory) {
-    return memory + -(uintptr_t)memory % SW_WIDEST_VECTOR / sizeof *memory; /* arrays are padded by more */
-}
-
 static bool stripe(sw_pairer *p, const sw_profile_view *columns) {
     if (!sw_reserve(&p->striped, sw_striped_floats(columns->length))) return false;
-    p->kernels->stripe(columns, &p->model->odds, aligned(p->striped.at));
+    p->kernels->stripe(columns, &p->model->odds, sw_aligned(p->striped.at));
     return true;
 }
 
@@ -30,8 +26,8 @@ static bool add_chances(sw_pairer *p, const sw_profile_view *rows, size_t column
         !sw_reserve_more(&m->cells, rows->length * sw_most_chances(LEAST_CHANCE)))
         return false;
     uint32_t *first = m->first.at + corner.row;
-    p->kernels->posterior(rows, aligned(p->striped.at), columns, LEAST_CHANCE, m->cells.at + before, first,
-                          aligned(p->memory.at));
+    p->kernels->posterior(rows, sw_aligned(p->striped.at), columns, LEAST_CHANCE, m->cells.at + before, first,
+                          sw_aligned(p->memory.at));
     m->cells.count += *first;
     for (size_t k = before; corner.column && k < m->cells.count; k++) m->cells.at[k].column += corner.column;
     for (size_t r = 0; before && r <= rows->length; r++) first[r] += before;
