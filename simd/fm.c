@@ -118,7 +118,6 @@ typedef struct {
     uint64_t upcoming[GROUP]; /* the next bases, complemented */
     uint64_t end[GROUP], enough[GROUP], rare[GROUP], limit[GROUP], family[GROUP], absent[GROUP];
     sw_fm_search *searches[GROUP];
-    size_t count;
 } flight;
 
 static inline void admit(flight *f, size_t i, sw_fm_search *search) {
@@ -147,8 +146,7 @@ static inline sw_fm_search *release(const flight *f, size_t i) {
 }
 
 /* Takes a step with each search, and flags those that stop, by the rule of sw_fm_goes_on. */
-static inline void step_searches(const sw_fm *fm, flight *restrict f, uint64_t *restrict stops) {
-    const size_t count = f->count;
+static inline void step_searches(const sw_fm *fm, flight *restrict f, size_t count, uint64_t *restrict stops) {
     uint64_t bases[GROUP], low[GROUP], high[GROUP];
     fetch_lines(fm, &f->low, count);
     fetch_lines(fm, &f->high, count);
@@ -170,25 +168,26 @@ static inline void step_searches(const sw_fm *fm, flight *restrict f, uint64_t *
 static uint64_t extend(const sw_fm *shared, sw_fm_search *searches, size_t count, size_t stragglers) {
     const sw_fm local = *shared, *fm = &local;
     flight f;
-    uint64_t steps = f.count = 0, stops[GROUP];
+    uint64_t steps = 0, stops[GROUP];
     uint32_t stopped[GROUP];
+    size_t going = 0;
     for (size_t next = 0;;) {
-        for (; f.count < GROUP && next < count; next++) {
+        for (; going < GROUP && next < count; next++) {
             sw_fm_search *search = searches + next;
             if (search->end == search->enough) search->family = saturated(search->high - search->low);
-            if (sw_fm_goes_on(search)) admit(&f, f.count++, search);
+            if (sw_fm_goes_on(search)) admit(&f, going++, search);
         }
-        if (next == count && f.count <= stragglers) break;
-        step_searches(fm, &f, stops);
-        steps += f.count;
-        for (size_t left = list_flagged(stops, f.count, stopped); left--;) {
+        if (next == count && going <= stragglers) break;
+        step_searches(fm, &f, going, stops);
+        steps += going;
+        for (size_t left = list_flagged(stops, going, stopped); left--;) {
             const size_t i = stopped[left];
             sw_fm_search *search = release(&f, i);
             if (sw_fm_goes_on(search)) admit(&f, i, search);
-            else if (i < --f.count) admit(&f, i, release(&f, f.count));
+            else if (i < --going) admit(&f, i, release(&f, going));
         }
     }
-    for (size_t i = 0; i < f.count; i++) release(&f, i);
+    for (size_t i = 0; i < going; i++) release(&f, i);
     return steps;
 }
 
