@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 enum { MOST_SLICES = 128, CHUNK_WORDS = 256, FILTER_BASES = 4, ENTRIES_PER_LINE = 8 };
-static const uint64_t EVERY_BASE = SW_LOW_BIT_OF_EACH_BASE << 1;
 
 static size_t slice_count(const sw_suffixes *suffixes) { return (size_t)SW_MIN(suffixes->threads, MOST_SLICES); }
 
@@ -25,7 +24,8 @@ static inline uint64_t bytes_in_range(uint64_t x, uint64_t low, uint64_t span) {
 }
 
 /* Marks, for some words, the suffixes whose first four bases allow them to be in the buckets: 32 at a time, since
- * every pass looks at the whole text and wants little of it. */
+ * every pass looks at the whole text and wants little of it. A word's base i has bit 2i, since every x86 finds the
+ * lowest bit quickly, but not the highest. */
 static void filter(const sw_buckets *buckets, const sw_suffixes *suffixes, size_t first, size_t end, uint64_t word,
                    size_t count, uint64_t *restrict marks) {
     const uint64_t *restrict words = suffixes->text.words + word;
@@ -35,13 +35,14 @@ static void filter(const sw_buckets *buckets, const sw_suffixes *suffixes, size_
         uint64_t period_words = sw_cover_period(&suffixes->cover) / SW_WORD_BASES;
         for (size_t i = 0; i < count; i++) marks[i] = suffixes->cover.masks[(word + i) & (period_words - 1)];
     } else if (suffixes->bucket_bases < FILTER_BASES || span >= 128) {
-        for (size_t i = 0; i < count; i++) marks[i] = EVERY_BASE;
+        for (size_t i = 0; i < count; i++) marks[i] = SW_LOW_BIT_OF_EACH_BASE;
     } else {
         for (size_t i = 0; i < count; i++) {
-            marks[i] = bytes_in_range(words[i], low, span);
+            marks[i] = bytes_in_range(words[i], low, span) >> 7;
             for (int shift = 2; shift < 8; shift += 2)
-                marks[i] |= bytes_in_range(words[i] << shift | words[i + 1] >> (64 - shift), low, span) >> shift;
+                marks[i] |= bytes_in_range(words[i] << shift | words[i + 1] >> (64 - shift), low, span) >> (7 - shift);
         }
+        for (size_t i = 0; i < count; i++) marks[i] = __builtin_bswap64(marks[i]); /* apart, so the above vectorises */
     }
 }
 
@@ -52,10 +53,10 @@ static size_t list_marked(const uint64_t *marks, size_t count, uint16_t *offsets
         uint64_t left = marks[i];
         do { /* four at a time and without branches, since how many a word has cannot be predicted */
             for (int j = 0; j < 4; j++) {
-                int zeros = __builtin_clzll(left | 1);
+                int zeros = __builtin_ctzll(left | (uint64_t)1 << 63);
                 offsets[listed] = (uint16_t)(i * SW_WORD_BASES + (size_t)zeros / 2);
                 listed += left != 0;
-                left &= UINT64_MAX >> 1 >> zeros;
+                left &= left - 1;
             }
         } while (left);
     }

@@ -26,7 +26,7 @@ void sw_cover_make(sw_cover *cover, uint64_t text_length) {
         cover->members_below[a] = (uint16_t)cover->size;
         if (!marks[a]) continue;
         cover->size++;
-        cover->masks[a / SW_WORD_BASES] |= (uint64_t)1 << (63 - a % SW_WORD_BASES * 2);
+        cover->masks[a / SW_WORD_BASES] |= (uint64_t)1 << a % SW_WORD_BASES * 2;
         for (unsigned b = 0; b < period; b++)
             if (marks[b]) cover->anchors[(b - a) & (period - 1)] = (uint16_t)a;
     }

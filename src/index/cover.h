@@ -12,7 +12,7 @@ typedef struct {
     unsigned period_shift, size;
     uint16_t anchors[SW_LONGEST_PERIOD]; /* for each difference d, a member that has a member d further on */
     uint16_t members_below[SW_LONGEST_PERIOD];
-    uint64_t masks[SW_LONGEST_PERIOD / SW_WORD_BASES]; /* the upper bit of each member's base, for each text word */
+    uint64_t masks[SW_LONGEST_PERIOD / SW_WORD_BASES]; /* for each text word, bit 2i if its base i is a member */
 } sw_cover;
 
 /* Picks a period that suits the text's length, and keeps the sample below 2^32. */
