@@ -34,17 +34,11 @@ tiers = {
   'aarch64': [['neon', '128', []]],
 }
 
-# SIMDe passes each vector through a local union. Under ASan, tracking their scopes slows compiling and running.
-simde_flags = ['-Wno-psabi']
-if get_option('b_sanitize').contains('address')
-  simde_flags += '-fno-sanitize-address-use-after-scope'
-endif
-
 # Instruction-set flags go on these libraries alone, never on the dispatcher.
 tier_libraries = []
 foreach tier : tiers.get(host_machine.cpu_family(), [])
   tier_libraries += static_library('swathe_' + tier[0], vector_sources, shape_sources, word_sources,
-    c_args: tier[2] + simde_flags + ['-DSW_VEC_BITS=' + tier[1], '-DSW_TIER_SUFFIX=_' + tier[0]],
+    c_args: tier[2] + ['-DSW_VEC_BITS=' + tier[1], '-DSW_TIER_SUFFIX=_' + tier[0], '-Wno-psabi'],
     include_directories: includes, pic: true, gnu_symbol_visibility: 'hidden')
 endforeach
 
@@ -53,5 +47,4 @@ foreach source : vector_sources
   scalar_sources += 'scalar' / source
 endforeach
 simd_library = static_library('swathe_simd', 'sweep.c', 'tiers.c', scalar_sources, include_directories: includes,
-  c_args: simde_flags + '-DSW_TIER_SUFFIX=_scalar', link_whole: tier_libraries, pic: true,
-  gnu_symbol_visibility: 'hidden')
+  c_args: '-DSW_TIER_SUFFIX=_scalar', link_whole: tier_libraries, pic: true, gnu_symbol_visibility: 'hidden')
